@@ -1,0 +1,60 @@
+"""A bot as the arena knows it: fixed bytes, and a fixed way to build and start them."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+WireProtocol = Literal["grpc", "stdio"]
+MAX_NOTE = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """How a bundle is built and run. Settled at submission, so later guesses cannot change it."""
+
+    language: str  # Empty when the manifest's commands are all that is known.
+    protocol: WireProtocol
+    build: tuple[str, ...]  # Empty when there is nothing to build.
+    run: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class BotVersion:
+    name: str
+    version: int  # 0 for a draft: a folder that was played without being submitted.
+    bundle: str  # The SHA-256 of its files.
+    recipe: Recipe
+    args: tuple[str, ...] = ()
+    env: dict[str, str] = field(default_factory=dict)
+    house: bool = False
+    author: str = ""
+    note: str = ""
+    submitted_at: str = ""  # ISO 8601, UTC.
+    clock_share: float = 1.0  # How much of its time it used on trial; only for estimates.
+    remote: bool = False  # It runs on its author's machine, and plays through the gateway.
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}@{self.version or 'draft-' + self.bundle[:6]}"
+
+    def runs_like(self, other: "BotVersion") -> bool:
+        """The same bytes, started the same way."""
+        return all(
+            getattr(self, part) == getattr(other, part)
+            for part in ("bundle", "recipe", "args", "env")
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "bot": self.name,
+            "version": self.version,
+            "hash": self.bundle,
+            "language": self.recipe.language,
+            "protocol": self.recipe.protocol,
+            "args": list(self.args),
+            "env": self.env,
+            "house": self.house,
+            "remote": self.remote,
+            "author": self.author,
+            "note": self.note,
+            "submitted_at": self.submitted_at,
+        }

@@ -1,0 +1,45 @@
+"""A hosted contest: its people, and the rules that its organiser has set."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    SPECTATOR = "spectator"
+    AUTHOR = "author"
+    ORGANISER = "organiser"
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    id: int
+    handle: str  # Unique, and fit to name a folder.
+    name: str
+    role: Role
+    email: str = ""
+    student_id: str = ""
+    deadline: str = ""  # An extension, for this author alone.
+    revoked: bool = False
+    created_at: str = ""
+
+    @property
+    def is_organiser(self) -> bool:
+        return self.role is Role.ORGANISER
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    title: str = "Alternator Arena"
+    private: bool = False  # Nothing is shown without an account.
+    ladder: str = "ladder"  # The tournament that new versions join.
+    deadline: str = ""  # Nothing is taken after it.
+    any_dependencies: bool = False  # Or else only those of the kits.
+    upload_mb: int = 16
+    submissions_per_hour: int = 20  # For each author.
+    bots_per_author: int = 5
+    lag_ms: int = 250  # Of each move, a remote bot gets this much free.
+    disqualified: tuple[str, ...] = ()  # Bot names.
+
+    def deadline_for(self, account: Account) -> str:
+        """Empty when there is none. An extension never shortens an author's time."""
+        return self.deadline and max(self.deadline, account.deadline)

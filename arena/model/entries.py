@@ -1,0 +1,23 @@
+"""What an author has handed in, and which of it goes into a final."""
+
+from dataclasses import dataclass
+
+from arena.model.bots import BotVersion
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """As much of a submission as decides whether it counts."""
+
+    account: int
+    name: str
+    version: int | None  # None unless it was accepted.
+    received_at: str
+    is_pending: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    bot: BotVersion
+    received_at: str
+    chosen: bool = False  # By its author; or else it is their last working version.

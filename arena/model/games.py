@@ -1,0 +1,126 @@
+"""A game before it is played, what the referee wrote down, and the two together."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from arena.model.analysis import Analysis
+from arena.model.bots import BotVersion
+
+
+class Result(StrEnum):
+    BLACK = "black"
+    WHITE = "white"
+    DRAW = "draw"
+    VOID = "void"
+
+
+class Reason(StrEnum):
+    FINISHED = "finished"
+    RESIGNED = "resigned"
+    TIMEOUT = "timeout"
+    ILLEGAL_MOVE = "illegal_move"
+    CRASH = "crash"
+    PROTOCOL_ERROR = "protocol_error"
+    MEMORY_LIMIT = "memory_limit"
+    RESOURCE_LIMIT = "resource_limit"  # Output, processes or scratch space.
+    NO_SHOW = "no_show"
+
+    @property
+    def is_forfeit(self) -> bool:
+        return self not in (Reason.FINISHED, Reason.RESIGNED)
+
+
+FORFEITS = [reason.value for reason in Reason if reason.is_forfeit]
+
+
+@dataclass(frozen=True, slots=True)
+class PlannedGame:
+    id: str  # "demo-17": the tournament, then a number.
+    black: int  # Indexes into the tournament's entrants.
+    white: int
+    opening_number: int  # From 0. Both games of a pair share it, as do all pairings.
+    opening: tuple[str, ...]
+    black_seed: int
+    white_seed: int
+
+    @property
+    def number(self) -> int:
+        return int(self.id.rpartition("-")[2])
+
+    @property
+    def seeds(self) -> tuple[int, int]:
+        return self.black_seed, self.white_seed
+
+    @property
+    def pairing(self) -> tuple[int, int]:
+        return min(self.black, self.white), max(self.black, self.white)
+
+
+@dataclass(frozen=True, slots=True)
+class LogEntry:
+    """What a bot printed up to its answer at `ply` (the number of moves played before it)."""
+
+    ply: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class GameRecord:
+    game_id: str
+    moves: tuple[str, ...]  # The opening included.
+    times_ms: tuple[float, ...]  # One per move, 0 in the opening.
+    comments: tuple[str, ...]  # One per move.
+    black_score: int
+    white_score: int
+    result: Result
+    reason: Reason
+    detail: str = ""  # Public: never quotes a log.
+    black_log: tuple[LogEntry, ...] = ()  # Private to the bot's author and the organiser.
+    white_log: tuple[LogEntry, ...] = ()
+    isolation: str = "none"
+    machine: str = ""
+    started_at: str = ""  # ISO 8601, UTC.
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    tournament: str
+    black: BotVersion
+    white: BotVersion
+    width: int
+    height: int
+    plan: PlannedGame
+    record: GameRecord
+    analysis: Analysis | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        """Everything public about the game; the logs are not."""
+        plan, record = self.plan, self.record
+        return {
+            "id": plan.id,
+            "tournament": self.tournament,
+            "black": self.black.name,
+            "white": self.white.name,
+            "black_version": self.black.version,
+            "white_version": self.white.version,
+            "width": self.width,
+            "height": self.height,
+            "moves": list(record.moves),
+            "opening_plies": len(plan.opening),
+            "opening_number": plan.opening_number,
+            "black_score": record.black_score,
+            "white_score": record.white_score,
+            "result": record.result.value,
+            "reason": record.reason.value,
+            "detail": record.detail,
+            "times_ms": list(record.times_ms),
+            "comments": list(record.comments),
+            "black_seed": plan.black_seed,
+            "white_seed": plan.white_seed,
+            "isolation": record.isolation,
+            "machine": record.machine,
+            "started_at": record.started_at,
+            "seconds": record.seconds,
+        }

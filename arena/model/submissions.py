@@ -1,0 +1,56 @@
+"""What an author has handed in to a contest, and what the arena found when it tried it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from arena.model.bots import Recipe
+
+Status = Literal["passed", "warning", "failed", "skipped"]
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    name: str
+    status: Status
+    detail: str = ""
+    hint: str = ""
+    output: str = ""  # What the bot printed on the way to failing.
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    checks: tuple[Check, ...] = ()
+    warnings: tuple[str, ...] = ()
+    build_log: str = ""
+    output: str = ""  # The compiler's or the bot's words on why it is rejected.
+    left_out: tuple[str, ...] = ()
+
+
+class State(StrEnum):
+    QUEUED = "queued"
+    BUILDING = "building"
+    CHECKING = "checking"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+
+    @property
+    def is_final(self) -> bool:
+        return self in (State.ACCEPTED, State.REJECTED)
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    id: int
+    account: int
+    name: str
+    received_at: str
+    state: State
+    version: int | None
+    filename: str
+    note: str
+    bundle: str
+    held: bool  # Queued, but the arena cannot try it for now; `error` says why.
+    error: str
+    recipe: Recipe
+    findings: Findings
