@@ -1,0 +1,115 @@
+"""Answers the referee with a function's moves, game after game."""
+
+import inspect
+import os
+import random
+import reprlib
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from typing import NoReturn
+
+from arena.game import Position
+from arena.protocol.v1 import referee_pb2 as wire
+from arena.sdk.stream import RefusedError, Stream
+from arena.sdk.turn import Turn, read_position, read_turn
+
+Choice = str | tuple[str, str]
+# More than the referee keeps, and little enough that a message is never too long.
+_TEXT_LIMIT = 400
+
+
+def run(choose: Callable[[Position], Choice] | Callable[[Position, Turn], Choice]) -> None:
+    """Plays until the referee ends the stream. `choose` returns a move or (move, comment).
+
+    A second parameter gets a `Turn`; one with a default value does only if it is named `turn`.
+    The `random` module is seeded at the start of each game. If `choose` raises an exception, the
+    process prints the traceback and exits with status 1.
+    """
+    wants_turn = _wants_turn(choose)
+    address, token = os.environ.get("ARENA_ADDRESS"), os.environ.get("ARENA_TOKEN")
+    if not address or not token:
+        _fail(
+            "This is a bot, and the arena has to start it (ARENA_ADDRESS or ARENA_TOKEN is not "
+            "set). Try: arena submit PATH"
+        )
+    # The reason for a failure is printed first: once the stream closes, the arena may kill us.
+    with closing(Stream(address, token)) as stream:
+        try:
+            _play(stream, choose, wants_turn)
+        except RefusedError as error:
+            _fail(f"The bot could not join the referee at {address}: {error}")
+        except Exception as error:
+            sys.excepthook(type(error), error, error.__traceback__)
+            _flush()
+            raise SystemExit(1) from None
+
+
+def _play(stream: Stream, choose: Callable[..., object], wants_turn: bool) -> None:
+    seed, generator = 0, random.Random(0)
+    answer = None
+    while (message := stream.exchange(answer)) is not None:
+        match message.WhichOneof("kind"):
+            case "game_start":
+                seed = message.game_start.seed
+                random.seed(seed)
+                generator = random.Random(seed)
+                answer = wire.BotMessage(ready=wire.Ready())
+            case "turn":
+                position = read_position(message.turn)
+                if wants_turn:
+                    choice = choose(position, read_turn(message.turn, position, seed, generator))
+                else:
+                    choice = choose(position)
+                answer = wire.BotMessage(move=_move(choice, message.turn.ply))
+            case _:
+                answer = None
+        _flush()  # The referee files what a bot printed under the move that follows it.
+
+
+def _wants_turn(choose: Callable[..., object]) -> bool:
+    if not callable(choose):
+        _fail(f"run() needs a function, as in run(choose), but got {reprlib.repr(choose)}.")
+    try:
+        signature = inspect.signature(choose)
+    except ValueError:  # Functions from compiled extensions may not have one.
+        return False
+    wanted = [
+        parameter
+        for parameter in list(signature.parameters.values())[1:2]
+        if parameter.kind in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD)
+        and (parameter.default is parameter.empty or parameter.name == "turn")
+    ]
+    try:
+        signature.bind(None, *wanted)
+    except TypeError:
+        _fail(f"The bot's function must take (position) or (position, turn), not {signature}.")
+    return bool(wanted)
+
+
+def _move(choice: object, ply: int) -> wire.Move:
+    move, comment = choice, None
+    if isinstance(choice, tuple | list) and len(choice) == 2:
+        move, comment = choice
+    if not isinstance(move, str):
+        _fail(
+            f"The bot's function returned {reprlib.repr(choice)}. It must return a move such as "
+            "'d4e4' or 'pass', or a pair (move, comment)."
+        )
+    text = "" if comment is None else str(comment)
+    return wire.Move(ply=ply, move=_sendable(move), comment=_sendable(text))
+
+
+def _sendable(text: str) -> str:
+    return text[:_TEXT_LIMIT].encode(errors="replace").decode()  # No lone surrogates.
+
+
+def _flush() -> None:
+    sys.stdout.flush()
+    sys.stderr.flush()
+
+
+def _fail(message: str) -> NoReturn:
+    print(message, file=sys.stderr)
+    _flush()
+    raise SystemExit(1)
