@@ -1,0 +1,78 @@
+"""Which CPU cores there are, and a machine-wide claim on one of them for the length of a batch."""
+
+import contextlib
+import math
+import os
+import socket
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+_TURNSTILE_SECONDS = 10  # Its holder may have been suspended.
+
+
+def _quota() -> int | None:
+    """The cores' worth of time that a container is allowed, if it is limited."""
+    try:
+        allowed, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        return max(1, math.floor(int(allowed) / int(period)))
+    except (OSError, ValueError):
+        return None
+
+
+def core_count() -> int:
+    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else psutil.cpu_count() or 1
+    return min(usable, _quota() or usable)
+
+
+def can_pin() -> bool:
+    # Containers that share a host's cores by quota cannot see each other's claims.
+    return sys.platform == "linux" and _quota() is None
+
+
+def _claim(name: str) -> socket.socket | None:
+    """A name in the abstract socket namespace: it has one holder, and dies with it."""
+    claim = socket.socket(socket.AF_UNIX)
+    try:
+        claim.bind(f"\0alternator-arena-{name}")
+    except OSError:
+        claim.close()
+        return None
+    return claim
+
+
+def _free_core() -> tuple[int, socket.socket] | None:
+    # The scheduler's choice comes first: it also knows of load that has claimed nothing.
+    current = psutil.Process().cpu_num()
+    for core in sorted(os.sched_getaffinity(0), key=lambda core: core != current):
+        if claim := _claim(f"core-{core}"):
+            return core, claim
+    return None
+
+
+def _await_core() -> tuple[int, socket.socket]:
+    """Whoever waits holds the turnstile, so that no worker takes its own core straight back."""
+    turnstile, since = None, time.monotonic()
+    try:
+        while True:
+            turnstile = turnstile or _claim("turnstile")
+            impatient = time.monotonic() - since > _TURNSTILE_SECONDS
+            if (turnstile or impatient) and (found := _free_core()):
+                return found
+            time.sleep(0.02)
+    finally:
+        if turnstile:
+            turnstile.close()
+
+
+@contextlib.contextmanager
+def claim_core(*, wait: bool) -> Iterator[int | None]:
+    """A core that no other arena process is using, or None where there is none to be had."""
+    if not can_pin() or not (found := _await_core() if wait else _free_core()):
+        yield None
+        return
+    with found[1]:
+        yield found[0]

@@ -1,0 +1,53 @@
+"""The cgroup v2 freezer, where this user may make cgroups. A process cannot thaw itself."""
+
+import contextlib
+import functools
+import os
+import secrets
+import subprocess
+from pathlib import Path
+
+
+def _own_cgroup() -> Path:
+    mounts = (line.split() for line in Path("/proc/self/mounts").read_text().splitlines())
+    root = next(fields[1] for fields in mounts if fields[2] == "cgroup2")
+    memberships = Path("/proc/self/cgroup").read_text().splitlines()
+    return Path(root + next(line[3:] for line in memberships if line.startswith("0::")))
+
+
+def _make(parent: Path) -> Path:
+    cgroup = parent / f"arena-{os.getpid()}-{secrets.token_hex(4)}"
+    cgroup.mkdir()
+    return cgroup
+
+
+def _sweep(parent: Path) -> None:
+    """A worker that is killed just before a warden takes over leaves an empty cgroup."""
+    for cgroup in parent.glob("arena-*-*"):
+        if not Path("/proc", cgroup.name.split("-")[1]).exists():
+            with contextlib.suppress(OSError):  # One that is in use stays.
+                cgroup.rmdir()
+
+
+@functools.cache
+def delegated() -> bool:
+    """Tries it: the right to make a cgroup is not yet the right to move a process there."""
+    try:
+        trial = _make(_own_cgroup())
+        _sweep(trial.parent)
+    except (OSError, StopIteration):
+        return False
+    script = 'test -w "$1/cgroup.freeze" && echo 0 > "$1/cgroup.procs"'
+    try:
+        tried = subprocess.run(["/bin/sh", "-c", script, "sh", trial], capture_output=True)
+    finally:
+        trial.rmdir()
+    return tried.returncode == 0
+
+
+def new_cgroup() -> str:
+    return str(_make(_own_cgroup())) if delegated() else ""
+
+
+def set_frozen(cgroup: str, frozen: bool) -> None:
+    Path(cgroup, "cgroup.freeze").write_bytes(b"1" if frozen else b"0")

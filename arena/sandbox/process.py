@@ -1,0 +1,222 @@
+"""A confined process, as the arena that started it sees it."""
+
+import contextlib
+import marshal
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.model import LogEntry, MachineError
+from arena.model.text import one_line
+from arena.sandbox import freezer
+from arena.sandbox.confinement import MAX_OUTPUT_MB, Confinement
+from arena.sandbox.ending import Ending, ending_from
+from arena.sandbox.orders import Isolation, isolation, orders_for, private_folder
+from arena.sandbox.output import CappedOutput
+from arena.sandbox.warden import usage
+from arena.sandbox.warden.watch import remove_leftovers
+
+_START_WARDEN = (
+    "import sys; sys.path.append(sys.argv[1]); "
+    "from warden.watch import main; main(int(sys.argv[2]))"
+)
+
+
+class ConfinedProcess:
+    """Starts at once. Nothing of it survives `kill`, or the death of the process that made it.
+
+    With `talks`, its stdin and stdout are the pipes `stdin` and `stdout`; otherwise it reads
+    nothing, and its stdout joins stderr in the log.
+    """
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        confinement: Confinement,
+        *,
+        talks: bool = False,
+        kind: Isolation | None = None,
+    ) -> None:
+        self.isolation = kind or isolation()
+        self.ending: Ending | None = None
+        self._confinement = confinement
+        self._cgroup = freezer.new_cgroup() if self.isolation is not Isolation.NONE else ""
+        self._orders = orders_for(
+            command, confinement, self.isolation, private_folder(), self._cgroup
+        )
+        self._output, self._ply, self._output_lock = CappedOutput(), 0, threading.RLock()
+        self._flooded = False
+        self._group = 0
+        self._cpu_when_paused: float | None = None
+        self._ended = threading.Event()
+        self._channel, theirs = socket.socketpair()
+        self._log, log = os.pipe()
+        os.set_blocking(self._log, False)
+        self._unread_log = select.poll()  # Cheaper than a read that fails.
+        self._unread_log.register(self._log, select.POLLIN)
+        warden = [sys.executable, "-I", "-S", "-c", _START_WARDEN, str(Path(__file__).parent)]
+        with theirs, open(log, "wb"):
+            self._warden = subprocess.Popen(
+                [*warden, str(theirs.fileno())],
+                stdin=subprocess.PIPE if talks else subprocess.DEVNULL,
+                stdout=subprocess.PIPE if talks else log,
+                stderr=log,
+                bufsize=0,
+                env={k: v for k, v in os.environ.items() if k == "LD_LIBRARY_PATH"},
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,  # Ctrl-C is for the arena, which then ends its bots.
+            )
+        self.stdin, self.stdout = self._warden.stdin, self._warden.stdout
+        self._channel.sendall(marshal.dumps(self._orders))
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    def _listen(self) -> None:
+        poll = select.poll()
+        poll.register(self._log, select.POLLIN)
+        poll.register(self._channel, select.POLLIN)
+        said = b""
+        while said.count(b"\n") < 2:
+            for fd, events in poll.poll():
+                if fd != self._log:
+                    said += self._hear()
+                    self._group = int(said.partition(b"\n")[0] or 0)
+                elif not self._read_log() and events & select.POLLHUP:
+                    poll.unregister(self._log)
+        self._catch_up()
+        report = said.split(b"\n")[1].decode()
+        if not report:  # The warden was killed, so its work is ours.
+            self._signal(signal.SIGKILL)
+        self.ending = ending_from("output" if self._flooded else report, self._confinement)
+        self._ended.set()
+
+    def _hear(self) -> bytes:
+        try:
+            return self._channel.recv(256) or b"\n"
+        except ConnectionError:
+            return b"\n"
+
+    def _read_log(self) -> bool:
+        with self._output_lock:
+            try:
+                data = os.read(self._log, 1 << 16)
+            except BlockingIOError:
+                return False
+            self.note(data)
+        return bool(data)
+
+    def _catch_up(self) -> None:
+        for _ in range(16):  # Bounded, since a flood never runs dry.
+            if not self._read_log():
+                return
+
+    def _dismiss(self) -> None:
+        with contextlib.suppress(OSError):
+            self._channel.shutdown(socket.SHUT_WR)
+
+    def _signal(self, number: int) -> None:
+        if self._group and not self.ending:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._group, number)
+
+    def note(self, data: bytes) -> None:
+        """Adds to the log, and ends a process that has printed too much."""
+        with self._output_lock:
+            if data:
+                self._output.add(self._ply, data)
+            if self._output.total > MAX_OUTPUT_MB << 20 and not self._flooded:
+                self._flooded = True
+                self._dismiss()
+
+    def log_under(self, ply: int) -> None:
+        """What it prints from now on belongs to this ply."""
+        with self._output_lock:
+            if self._unread_log.poll(0):
+                self._catch_up()
+            self._ply = ply
+
+    def take_log(self) -> tuple[LogEntry, ...]:
+        """What it printed since the last call."""
+        with self._output_lock:
+            if self._log >= 0:
+                self._catch_up()
+            output, self._output, self._ply = self._output, CappedOutput(), 0
+        return output.entries()
+
+    def wait(self, seconds: float) -> Ending | None:
+        self._ended.wait(seconds)
+        return self.ending
+
+    def is_reading(self) -> bool:
+        """Whether some part of it is blocked reading a pipe, such as its stdin."""
+        return usage.is_reading_a_pipe(self._warden.pid)
+
+    def pause(self) -> float:
+        """Keeps it off the CPU. Returns the CPU seconds it has taken since it was first paused.
+
+        Without the freezer it only gets a stop signal, which it can undo: call this again.
+        """
+        if self._cgroup:
+            if self._cpu_when_paused is None:
+                self._cpu_when_paused = 0.0
+                self._freeze(True)
+            return 0.0
+        self._signal(signal.SIGSTOP)
+        used = usage.cpu_seconds(self._warden.pid)
+        if self._cpu_when_paused is None:
+            self._cpu_when_paused = used
+        return max(0.0, used - self._cpu_when_paused)
+
+    def resume(self) -> None:
+        if self._cpu_when_paused is not None:
+            self._cpu_when_paused = None
+            if self._cgroup:
+                self._freeze(False)
+            else:
+                self._signal(signal.SIGCONT)
+
+    def _freeze(self, frozen: bool) -> None:
+        with contextlib.suppress(OSError):  # Its cgroup goes when it ends.
+            freezer.set_frozen(self._cgroup, frozen)
+
+    def kill(self) -> None:
+        """Returns once all of it is gone. The log can still be taken."""
+        if self._log < 0:
+            return
+        self._dismiss()
+        self._listener.join()
+        if self._warden.wait() != 0:
+            remove_leftovers(self._orders["remove"], self._cgroup)
+        for stream in (self.stdin, self.stdout, self._channel):
+            if stream:
+                stream.close()
+        os.close(self._log)
+        self._log = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    ok: bool
+    ending: str
+    output: str
+
+
+def run_confined(command: Sequence[str], confinement: Confinement, *, timeout: float) -> Finished:
+    process = ConfinedProcess(command, confinement)
+    try:
+        ending = process.wait(timeout)
+    finally:
+        process.kill()
+    output = "".join(entry.text for entry in process.take_log())
+    if ending is None:
+        return Finished(False, f"took longer than {timeout:g} s", output)
+    if ending.reason is None:
+        raise MachineError(f"{command[0]} {ending.phrase}: {one_line(output, 300)}")
+    return Finished(ending.exit_code == 0, ending.phrase, output)

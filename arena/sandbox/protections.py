@@ -1,0 +1,106 @@
+"""Which protections hold on this machine: tried out where they can be, and not just assumed."""
+
+import json
+import os
+import shutil
+import socket
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.model import MachineError
+from arena.model.text import one_line
+from arena.sandbox import bubblewrap, freezer
+from arena.sandbox.confinement import Confinement
+from arena.sandbox.cores import can_pin
+from arena.sandbox.orders import Isolation, isolation, private_folder
+from arena.sandbox.process import run_confined
+from arena.sandbox.syscalls import syscall_filter
+from arena.sandbox.visible import system_paths
+
+_PROBE = Path(__file__).with_name("probe.py")
+_LINUX = "Host on Linux, or under WSL2."
+
+
+@dataclass(frozen=True, slots=True)
+class Protection:
+    name: str
+    promise: str
+    holds: bool
+    cure: str  # Empty when it holds.
+
+
+def _breaches() -> set[str]:
+    """Has a confined probe try things on a file, two listeners and a process of our own."""
+    outside, inside = private_folder(), private_folder()
+    try:
+        with socket.create_server(("127.0.0.1", 0)) as tcp, socket.socket(socket.AF_UNIX) as unix:
+            (outside / "secret").touch()
+            unix.bind(str(outside / "socket"))
+            unix.listen()
+            python = os.path.realpath(sys.executable)
+            runtime = (Path(python), Path(sys.base_prefix, "lib"), _PROBE)
+            targets = map(str, (outside, tcp.getsockname()[1], os.getpid()))
+            command = [python, "-I", "-S", str(_PROBE), *targets]
+            probe = run_confined(command, Confinement(inside, readable=runtime), timeout=30)
+    finally:
+        shutil.rmtree(outside)
+        shutil.rmtree(inside)
+    if not probe.ok:
+        raise MachineError(f"Python does not run in the sandbox: {one_line(probe.output, 300)}")
+    return set(json.loads(probe.output.splitlines()[-1]))
+
+
+def _how_to_get_namespaces() -> str:
+    if sys.platform != "linux":
+        return _LINUX
+    if not shutil.which("bwrap"):
+        return "Install bubblewrap: apt install bubblewrap, or dnf install bubblewrap."
+    if obstacle := bubblewrap.obstacle():
+        return (
+            f"Allow unprivileged user namespaces ({one_line(obstacle, 100)}): on Ubuntu, give "
+            "bwrap an AppArmor profile that allows userns; elsewhere raise "
+            "user.max_user_namespaces; in a container, relax its seccomp profile."
+        )
+    return "Unset ARENA_SANDBOX."
+
+
+def protections(home: Path) -> list[Protection]:
+    breaches, kind, linux = _breaches(), isolation(), sys.platform == "linux"
+    if any(home.resolve().is_relative_to(path.resolve()) for path in system_paths(False)):
+        breaches.add("home")
+    if not can_pin():
+        breaches.add("core")
+    if not linux:
+        breaches |= {"limits", "processes"}
+    if kind is Isolation.NONE or not freezer.delegated():
+        breaches.add("freezer")
+    namespaces = _how_to_get_namespaces()
+    for_core = (
+        namespaces
+        if kind is Isolation.NONE
+        else "Give the container whole cores (--cpuset-cpus), not a CPU quota."
+        if syscall_filter(namespaces=True)
+        else "Install libseccomp: apt install libseccomp2."
+    )
+    for_freezer = (
+        "Until then it is stopped by signal, and charged for any CPU that it still takes. "
+        "To freeze: systemd-run --user --scope -p Delegate=yes arena ..."
+    )
+    for_files = "Move the home out of the system's folders." if "home" in breaches else namespaces
+    promises: tuple[tuple[str, set[str], str, str], ...] = (
+        ("files", {"home"}, "cannot read the arena's data, other bots or your files", for_files),
+        ("bundle", set(), "cannot change its own files", namespaces),
+        ("network", {"datagrams"}, "cannot use the network", namespaces),
+        ("sockets", set(), "cannot reach Redis or other local sockets", namespaces),
+        ("signals", set(), "cannot signal other processes", namespaces),
+        ("processes", set(), "cannot see other processes", namespaces),
+        ("limits", set(), "is held to its memory and process limits", _LINUX),
+        ("core", set(), "is kept to its game's core", for_core),
+        ("freezer", set(), "is frozen on its opponent's turn", for_freezer if linux else _LINUX),
+    )
+    return [
+        Protection(name, f"A bot {promise}.", holds, "" if holds else cure)
+        for name, also, promise, cure in promises
+        for holds in [breaches.isdisjoint({name, *also})]
+    ]

@@ -1,0 +1,70 @@
+"""What the warden's child does between fork and exec."""
+
+import fcntl
+import os
+import resource
+import signal
+import sys
+
+from . import kernel
+
+TYPE_CHECKING = False  # Importing `typing` would double the warden's start-up.
+if TYPE_CHECKING:
+    from typing import Any
+
+# bubblewrap keeps 0 to 2 open itself, which would hide a bot closing its output. So the bot's
+# own streams travel on higher numbers, and a shell inside the sandbox puts them in place.
+STDIN_FD, STDOUT_FD, STARTED_FD, ARGUMENTS_FD, FILTER_FD = 3, 4, 5, 6, 7
+ENTRY = ("/bin/sh", "-c", 'echo >&5; exec "$@" <&3 >&4 3<&- 4>&- 5>&-', "bot")
+_OPEN_FILES = 4096
+
+
+def _readable_once(content: bytes) -> int:
+    fd = os.memfd_create("arena")
+    os.write(fd, content)
+    os.lseek(fd, 0, os.SEEK_SET)
+    return fd
+
+
+def _lower(limit: int, to: int) -> None:
+    hard = resource.getrlimit(limit)[1]
+    to = to if hard == resource.RLIM_INFINITY else min(to, hard)
+    resource.setrlimit(limit, (to, to))
+
+
+def _write(path: str, text: str) -> None:
+    with open(path, "w") as file:
+        file.write(text)
+
+
+def launch(orders: "dict[str, Any]", started: int) -> None:
+    """Becomes the confined command. Returns only by raising."""
+    os.setsid()
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    _lower(resource.RLIMIT_CORE, 0)
+    _lower(resource.RLIMIT_NOFILE, _OPEN_FILES)
+    _lower(resource.RLIMIT_FSIZE, orders["file_mb"] << 20)
+    if sys.platform == "linux":
+        kernel.die_with_parent()
+        if os.access("/proc/self/oom_score_adj", os.W_OK):
+            _write("/proc/self/oom_score_adj", "500")  # Bots go before the arena does.
+        if orders["core"] is not None:
+            os.sched_setaffinity(0, {orders["core"]})
+        if orders["cgroup"]:
+            _write(orders["cgroup"] + "/cgroup.procs", "0")
+    os.chdir(orders["workdir"])
+    passed = {STDIN_FD: 0, STDOUT_FD: 1, STARTED_FD: started}
+    if orders["bubblewrap"]:
+        passed[ARGUMENTS_FD] = _readable_once(orders["bubblewrap"])
+        passed[FILTER_FD] = _readable_once(orders["filter"])
+    elif orders["landlock"]:
+        kernel.enter_landlock(**orders["landlock"])
+        if orders["filter"]:
+            kernel.enter_seccomp(orders["filter"])
+    aside = {to: fcntl.fcntl(fd, fcntl.F_DUPFD_CLOEXEC, 10) for to, fd in passed.items()}
+    for to, fd in aside.items():
+        os.dup2(fd, to)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    os.execve(orders["command"][0], orders["command"], orders["env"])
