@@ -1,0 +1,66 @@
+"""From a path to a submission."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.model import InputError, Recipe
+from arena.model.text import fit_name, printable, quoted
+from arena.submission import archives
+from arena.submission.bundle import Bundle, pack
+from arena.submission.entries import File, clean_path, read_entries
+from arena.submission.folders import read_folder
+from arena.submission.manifest import find_manifest
+from arena.submission.recipes import settle_recipe
+
+_SHOWN_LEFT_OUT = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    name: str
+    author: str
+    recipe: Recipe
+    bundle: Bundle
+    left_out: tuple[str, ...]  # Relative paths; a folder's ends in a slash.
+
+    @property
+    def left_out_notice(self) -> str:
+        more = len(self.left_out) - _SHOWN_LEFT_OUT
+        listed = ", ".join(self.left_out[:_SHOWN_LEFT_OUT])
+        return f"Left out: {listed}" + f" and {more} more" * (more > 0)
+
+
+def read_submission(path: Path, *, homes: Iterable[Path] = ()) -> Submission:
+    """Reads a folder, an archive or one source file, and runs nothing. `homes` are left out."""
+    try:
+        if path.is_file() and path.name.lower() == "bot.toml":
+            path = path.parent
+        if path.is_dir():
+            name = path.resolve().name
+            files, left_out = read_folder(path.resolve(), {home.resolve() for home in homes})
+        elif not path.is_file():
+            raise InputError(
+                f"There is no file or folder {quoted(str(path), 200)}: "
+                "give the path of a bot's folder, archive or source file."
+            )
+        elif archives.SUFFIX.search(path.name):
+            name = archives.SUFFIX.sub("", path.name)
+            files, left_out = archives.read_archive(path)
+        else:
+            name, left_out = path.stem, []
+            file = File(path.stat().st_size, path.read_bytes)
+            files = read_entries({clean_path(path.name): file})
+    except OSError as error:
+        where = quoted(str(error.filename or path), 200)
+        raise InputError(f"Cannot read {where}: {error.strerror}.") from None
+    if not files:
+        raise InputError(f"{quoted(str(path), 200)} holds no files of a bot: check the path.")
+    manifest = find_manifest(files)
+    return Submission(
+        name=manifest.name or fit_name(name),
+        author=manifest.author or "",
+        recipe=settle_recipe(manifest, files),
+        bundle=pack(files),
+        left_out=tuple(sorted(map(printable, left_out))),
+    )

@@ -1,0 +1,172 @@
+"""A recipe from a manifest, with the keys that it lacks guessed from the files."""
+
+import codecs
+import json
+import posixpath
+import re
+from contextlib import suppress
+
+from arena.model import InputError, Recipe, WireProtocol
+from arena.model.text import quoted
+from arena.submission import commands
+from arena.submission.bundle import Files
+from arena.submission.dependencies import cargo
+from arena.submission.languages import LANGUAGES, Commands, language_of
+from arena.submission.manifest import Manifest
+from arena.submission.projects import project_commands, without_build_tool
+
+MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
+_USUAL_STEMS = ("bot", "main", "__main__", "index", "run")
+
+
+def settle_recipe(manifest: Manifest, files: Files) -> Recipe:
+    makefile = next((files[name] for name in MAKEFILES if name in files), None)
+    build: tuple[str, ...] = ()
+    if manifest.run and (direct := without_build_tool(manifest.run, files)):
+        build, run = direct
+    elif manifest.run:
+        run = manifest.run
+        if manifest.build is None and _needs_building(run, files):
+            build = ("make",) if makefile else _compile_for(run, files)
+    elif makefile and (target := _made_program(makefile, files)):
+        build, run = ("make",), (f"./{target}",)
+    else:
+        build, run = _guess_commands(files)
+        if manifest.build not in (None, build) and _needs_building(run, files):
+            raise InputError(
+                "bot.toml says how to build the bot but not how to start it: "
+                'add a line such as run = "./mybot".'
+            )
+    if manifest.build is not None:
+        build = manifest.build
+    if "mvn" in (*commands.first_words(build)[:1], *commands.first_words(run)[:1]):
+        raise InputError(
+            "Maven's plugins are not run here: remove 'build' and 'run' from bot.toml, "
+            "and the bot is compiled with the libraries that pom.xml lists."
+        )
+    language = _language(run, build)
+    return Recipe(language, manifest.protocol or _guess_protocol(files, language), build, run)
+
+
+def _needs_building(run: tuple[str, ...], files: Files) -> bool:
+    program = next(iter(commands.first_words(run)), "")
+    if program == "java":
+        return not any(word in files for word in run)
+    if "/" not in program or program.startswith("/"):
+        return False
+    content = files.get(posixpath.normpath(program))
+    # A program that lies beside its Makefile was built for the author's machine.
+    return content is None or (not content.startswith(b"#!") and b"\0" in content[:64])
+
+
+def _compile_for(run: tuple[str, ...], files: Files) -> tuple[str, ...]:
+    """The usual compiler command, if it can make the program that `run` names."""
+    program = commands.first_words(run)[0]
+    if cargo.MANIFEST in files and posixpath.normpath(program).startswith("target/release/"):
+        return cargo.BUILD
+    if posixpath.normpath(program) not in files and posixpath.dirname(program) == ".":
+        with suppress(InputError):
+            build, (made, *_) = _guess_commands(files)
+            if "-o" in build:
+                return tuple(program if word == made else word for word in build)
+    return ()
+
+
+def _made_program(makefile: bytes, files: Files) -> str | None:
+    """The first target of a Makefile, seen through `all` and plain variables."""
+    languages = filter(None, map(language_of, files))
+    if all(language.interpreted or language.name == "java" for language in languages):
+        return None
+    text = makefile[:100_000].decode(errors="replace").replace("\r", "")
+    variables = dict(re.findall(r"(?m)^(\w+)[ \t]*[:?]?=[ \t]*([\w./-]{1,100})[ \t]*$", text))
+    text = re.sub(r"\$[({](\w+)[)}]", lambda use: variables.get(use[1], use[0]), text)
+    rule = re.search(r"(?m)^(\w[\w./-]*)[ \t]*:(?!=)[ \t]*(\S*)", text)
+    if rule and rule[1] not in ("all", "default", "build", "release"):
+        return rule[1]
+    output = re.search(r"\s-o[ \t]*([\w./-]+)", text)
+    if rule and re.fullmatch(r"[\w/-]+", rule[2]):
+        return rule[2]
+    return output[1].removeprefix("./") if output else None
+
+
+def _guess_commands(files: Files) -> Commands:
+    if start := _npm_start(files):
+        return (), start
+    if project := project_commands(files):
+        return project
+    main = _main_file(files)
+    language = language_of(main)
+    if language is None:
+        return (), (f"./{main}",)
+    return language.commands(
+        main, {path: content for path, content in files.items() if language_of(path) is language}
+    )
+
+
+def _npm_start(files: Files) -> tuple[str, ...]:
+    if "package.json" not in files:
+        return ()
+    try:
+        package = json.loads(files["package.json"])
+        start, main = package.get("scripts", {}).get("start"), package.get("main")
+        if start and "\0" not in start:
+            return commands.from_line(start)
+        return ("node", main) if main and posixpath.normpath(main) in files else ()
+    except (ValueError, AttributeError, TypeError, RecursionError):
+        raise InputError("package.json is not a valid package file: check it with npm.") from None
+
+
+def _main_file(files: Files) -> str:
+    sources = [path for path in sorted(files) if language_of(path) or files[path][:2] == b"#!"]
+    near = [path for path in sources if posixpath.dirname(path) in ("", "src")]
+    named = (
+        [path for path in near if posixpath.basename(path).lower().partition(".")[0] == stem]
+        for stem in _USUAL_STEMS
+    )
+    starts = [path for path in sources if _can_start(path, files[path])]
+    usual = [path for paths in named for path in paths]
+    scripts = [path for path in usual if (language := language_of(path)) and language.interpreted]
+    for candidates in (sources, [p for p in usual if p in starts][:1], scripts[:1], starts, near):
+        if len(candidates) == 1:
+            return candidates[0]
+    if sources:
+        shown = ", ".join(quoted(path) for path in (starts or sources)[:3])
+        problem = f"It is not clear which file starts the bot ({shown})"
+    else:
+        suffixes = " ".join(language.suffixes[0] for language in LANGUAGES)
+        problem = f"The submission has no source file ({suffixes}) and no script with a #! line"
+    raise InputError(
+        f'{problem}: put a bot.toml in its folder with a line such as run = "python bot.py", '
+        'and build = "make" if it has to be built.'
+    )
+
+
+def _can_start(path: str, content: bytes) -> bool:
+    language = language_of(path)
+    if language is None:
+        return True
+    is_test = bool(re.search(r"(^|/)tests?[/_]|_test\.|(^|/)setup\.py$", path))
+    return not is_test and bool(re.search(language.has_main.encode(), content))
+
+
+def _guess_protocol(files: Files, bot_language: str) -> WireProtocol:
+    """Tools in another language, such as a tuning script beside a C bot, have no say."""
+    for path, content in files.items():
+        language = language_of(path)
+        if language is None and any(map(commands.is_python, commands.interpreter(content)[:1])):
+            language = language_of(".py")
+        if language and bot_language in ("", language.name):
+            if re.search(language.imports_grpc.encode(), content.removeprefix(codecs.BOM_UTF8)):
+                return "grpc"
+        elif path.endswith(".proto") and not bot_language:
+            return "grpc"
+    return "stdio"
+
+
+def _language(*candidates: tuple[str, ...]) -> str:
+    programs = [word for command in candidates for word in commands.first_words(command)[:1]]
+    for program in programs:
+        for language in LANGUAGES:
+            if ("python" if commands.is_python(program) else program) in language.tools:
+                return language.name
+    return ""

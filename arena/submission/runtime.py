@@ -1,0 +1,94 @@
+"""The programs on a bot's PATH, and the folders and variables that they need."""
+
+import hashlib
+import os
+import shlex
+import site
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.resources import PACKAGE
+from arena.submission.commands import is_python
+from arena.submission.toolchains import Tool, install_folders
+
+_SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+# Left alone, the JVM sizes its heap and its thread pools by the whole machine.
+_JVM_OPTIONS = (
+    "-Xmx$((${ARENA_MEMORY_MB:-512} * 5 / 8))m -XX:ActiveProcessorCount=1 -XX:-UsePerfData"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Runtime:
+    launchers: Path
+    readable: tuple[Path, ...]
+    env: dict[str, str]
+
+    def resolve(self, command: Sequence[str]) -> tuple[str, ...]:
+        """The command with this machine's program in place of its first word."""
+        program, *arguments = command
+        if is_python(program):
+            program = sys.executable
+        elif "/" not in program or os.path.isabs(program):
+            launcher = self.launchers / os.path.basename(program)
+            program = str(launcher) if launcher.exists() else program
+        return (program, *arguments)
+
+
+def prepare_runtime(found: Mapping[str, Tool | None], cache: Path) -> Runtime:
+    tools = [tool for tool in found.values() if tool and not is_python(tool.name)]
+    folder = _launcher_folder(tools, cache / "launchers")
+    user_site = [site.USER_SITE] if site.USER_SITE and site.USER_SITE in sys.path else []
+    readable = [folder, PACKAGE, *_python_folders(), *map(Path, user_site)]
+    readable += [part for tool in tools for part in install_folders(tool.path)]
+    path = [str(folder / "bin"), *(str(tool.path.parent) for tool in tools), *_SYSTEM_PATH]
+    env = {
+        "PATH": os.pathsep.join(dict.fromkeys(path)),
+        "PYTHONPATH": os.pathsep.join([str(folder / "python"), *user_site]),
+        "LANG": "C.UTF-8",
+    }
+    return Runtime(folder / "bin", tuple(dict.fromkeys(readable)), env)
+
+
+def _python_folders() -> list[Path]:
+    """The virtual environment, the interpreter behind it, and each link between the two."""
+    step = Path(sys.executable)
+    steps = [step, step.resolve(), Path(sys.base_prefix, "bin", "python3")]
+    while step.is_symlink():
+        step = Path(os.path.normpath(step.parent / step.readlink()))
+        steps.append(step)
+    return [part for step in steps for part in install_folders(step)]
+
+
+def _launcher_folder(tools: Sequence[Tool], cache: Path) -> Path:
+    # A link to a virtual environment's python would start the interpreter behind it instead.
+    scripts = dict.fromkeys(("python", "python3"), shlex.quote(sys.executable))
+    links = {"python/arena": str(PACKAGE)}
+    for tool in tools:
+        name = os.path.basename(tool.name)
+        if name == "java":
+            scripts[name] = f"{shlex.quote(str(tool.path))} {_JVM_OPTIONS}"
+        else:
+            links[f"bin/{name}"] = str(tool.path)
+    folder = cache / hashlib.sha256(ascii((scripts, links)).encode()).hexdigest()[:24]
+    if folder.exists():
+        return folder
+    cache.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache) as scratch:
+        draft = Path(scratch, "draft")
+        (draft / "bin").mkdir(parents=True)
+        (draft / "python").mkdir()
+        for name, line in scripts.items():
+            (draft / "bin" / name).write_bytes(os.fsencode(f'#!/bin/sh\nexec {line} "$@"\n'))
+            (draft / "bin" / name).chmod(0o755)
+        for name, target in links.items():
+            (draft / name).symlink_to(target)
+        try:
+            draft.rename(folder)
+        except OSError:
+            if not folder.exists():  # Otherwise another process was quicker.
+                raise
+    return folder

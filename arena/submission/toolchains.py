@@ -1,0 +1,136 @@
+"""Where this machine's compilers and runtimes really are, and what a sandbox must show of them."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.model import MachineError
+from arena.model.text import quoted
+from arena.sandbox.visible import system_paths
+from arena.submission.commands import is_python
+
+_C = "a C and C++ compiler ('apt install build-essential', or 'xcode-select --install' on macOS)"
+_NODE = "Node.js ('apt install nodejs npm' or 'brew install node')"
+_JDK = "a JDK ('apt install default-jdk-headless' or 'brew install openjdk')"
+_RUST = "Rust (with rustup, or 'apt install rustc cargo')"
+KNOWN_TOOLS = {
+    **dict.fromkeys(("cc", "c++", "gcc", "g++", "make"), _C),
+    **dict.fromkeys(("clang", "clang++"), "Clang ('apt install clang')"),
+    **dict.fromkeys(("node", "npm", "npx"), _NODE),
+    **dict.fromkeys(("java", "javac", "jar"), _JDK),
+    **dict.fromkeys(("rustc", "cargo"), _RUST),
+    "go": "Go ('apt install golang' or 'brew install go')",
+    "mvn": "Maven ('apt install maven' or 'brew install maven')",
+    "cmake": "CMake ('apt install cmake' or 'brew install cmake')",
+}
+# What a tool calls in its turn.
+COMPANIONS = {
+    **dict.fromkeys(("npm", "npx"), ("node",)),
+    "rustc": ("cc",),
+    "cargo": ("rustc", "cc"),
+    "mvn": ("java",),
+}
+
+_PARTS_OF_AN_INSTALL = (
+    *("bin", "lib", "lib64", "libexec", "include", "share", "pyvenv.cfg"),
+    *("conf", "jmods", "release"),  # A JDK's.
+    *("*-linux-gnu",),  # A conda compiler's system root.
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    name: str
+    path: Path  # Behind every link and version manager.
+
+    @property
+    def identity(self) -> str:
+        """Changes when the tool is upgraded or another takes its place."""
+        status = self.path.stat()
+        return f"{self.path} {status.st_size} {status.st_mtime_ns}"
+
+
+def find_tool(name: str) -> Tool | None:
+    if is_python(name):
+        return Tool(name, Path(sys.executable).resolve())
+    # What is found becomes readable, so a bot may not choose just any path of this machine.
+    as_written = os.path.isabs(name) and _is_always_visible(Path(os.path.realpath(name)))
+    found = (as_written and shutil.which(name)) or shutil.which(os.path.basename(name))
+    path = _behind_shim(Path(found)) if found else None
+    return Tool(name, path) if path else None
+
+
+def find_tools(names: Iterable[str], required: Iterable[str]) -> dict[str, Tool | None]:
+    tools = {name: find_tool(name) for name in sorted(names)}
+    for name in sorted(required):
+        if tools[name] is None:
+            raise missing_tool(name)
+    return tools
+
+
+def identities(tools: Mapping[str, Tool | None]) -> dict[str, str | None]:
+    return {name: tool.identity if tool else None for name, tool in tools.items()}
+
+
+def missing_tool(name: str) -> MachineError:
+    what = KNOWN_TOOLS.get(os.path.basename(name), "it with the system's package manager")
+    return MachineError(
+        f"The bot needs {quoted(name)}, which this machine lacks: "
+        f"install {what} and put it on the PATH."
+    )
+
+
+def install_folders(program: Path) -> list[Path]:
+    """What must be readable for a program to run, beyond the system's folders."""
+    if _is_always_visible(program):
+        return []
+    root = program.parent.parent
+    if program.parent.name != "bin" or _is_personal(root):
+        return [program]
+    if (root / "pkg/tool").is_dir() or (root / "package.json").is_file():  # Go, and npm itself.
+        return [root]
+    if (root / "bin/m2.conf").exists():  # Maven, whose conf/settings.xml may hold passwords.
+        return [root / part for part in ("bin", "boot", "lib", "conf/logging")]
+    return [part for pattern in _PARTS_OF_AN_INSTALL for part in root.glob(pattern)]
+
+
+def _is_always_visible(path: Path) -> bool:
+    return any(path.is_relative_to(folder) for folder in system_paths(False))
+
+
+def _is_personal(folder: Path) -> bool:
+    home = Path.home().resolve()
+    return home.is_relative_to(folder) or folder in (home / ".local", home / ".cargo")
+
+
+def _behind_shim(found: Path) -> Path | None:
+    """A version manager's stand-in needs the user's home, so it is asked for the real program."""
+    real = found.resolve()
+    rustup = real.with_name("rustup")
+    if rustup.exists() and rustup.samefile(real):
+        manager = str(rustup)
+    elif real.name == "volta-shim":
+        manager = "volta"
+    elif found.parent.name == "shims":  # As in ~/.pyenv, ~/.asdf and ~/.local/share/mise.
+        root = found.parent.parent
+        name = root.name.lstrip(".")
+        manager = shutil.which(name) or str(root / "bin" / name)
+    else:
+        return real
+    try:
+        answer = subprocess.run(
+            [manager, "which", found.name],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            cwd="/",
+            timeout=30,
+            check=True,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    path = Path(os.fsdecode(answer.stdout.strip()))
+    return path.resolve() if path.is_file() else None

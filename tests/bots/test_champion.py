@@ -1,0 +1,153 @@
+import json
+import random
+import re
+import shlex
+import shutil
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from arena.game import PASS, Color, Position, parse_size, solve
+from arena.resources import BOTS
+from tests.bots.test_house import load, random_positions
+
+pytestmark = pytest.mark.needs("cc")
+
+SOURCE = BOTS / "house" / "champion"
+MARGINS = json.loads((Path(__file__).parents[1] / "vectors" / "counts.json").read_text())["margin"]
+AN_HOUR = 3_600_000  # A proved move comes at once, so a test that waits for this has failed.
+
+
+class Champion:
+    def __init__(self, process):
+        self.process = process
+
+    def ask(self, lines):
+        print(lines, file=self.process.stdin, flush=True)
+        return self.process.stdout.readline().strip()
+
+    def start(self, position, seed=0):
+        line = f"start {position.width} {position.height} {position.turn} {seed}"
+        assert self.ask(line) == "ready"
+
+    def go(self, position, clock):
+        """The move and its comment. Of the moves so far, the bot needs only a last pass."""
+        moves = "a1b1 pass" if position.last_was_pass else "pass a1b1"
+        sizes = " ".join(map(str, position.sizes))
+        answer = self.ask(f"moves {moves}\nsizes {sizes}\nnews to ignore\ngo {clock} 0 0 {clock}")
+        return answer.split(" ", 1)
+
+    def answer(self, position, clock, seed=0):
+        self.start(position, seed)
+        return self.go(position, clock)
+
+
+@pytest.fixture(scope="module")
+def champion(tmp_path_factory):
+    folder = shutil.copytree(SOURCE, tmp_path_factory.mktemp("build") / "champion")
+    manifest = tomllib.loads((folder / "bot.toml").read_text())
+    strict = ["-Wall", "-Wextra", "-Werror", "-fsanitize=undefined"]
+    build = [*shlex.split(manifest["build"]), *strict, "-fsanitize-undefined-trap-on-error"]
+    subprocess.run(build, cwd=folder, check=True)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([manifest["run"]], cwd=folder, text=True, **pipes) as process:
+        yield Champion(process)
+        process.kill()
+
+
+def perfect_lead(position, color):
+    return solve(position).margin * (1 if color is Color.BLACK else -1)
+
+
+@pytest.mark.parametrize(("size", "margin"), MARGINS.items())
+@pytest.mark.parametrize("color", Color)
+def test_it_reaches_the_perfect_margin_against_perfect_play(champion, size, margin, color):
+    position = Position.start(*parse_size(size))
+    while not position.is_over:
+        if position.turn is color:
+            position = position.play(champion.answer(position, AN_HOUR)[0])
+        else:
+            position = position.play(solve(position).best_move)
+    assert position.margin == margin
+
+
+@pytest.mark.parametrize("size", [(8, 8), (5, 4), (2, 7)])
+def test_its_endgame_agrees_with_the_solver(champion, size):
+    endgames = [found for found in random_positions(12, size) if len(found.legal_moves) < 10]
+    assert len(endgames) > 30
+    for color in Color:
+        # One game for them all, so that the table is full of other positions.
+        champion.start(next(found for found in endgames if found.turn is color))
+        for position in (found for found in endgames if found.turn is color):
+            move, comment = champion.go(position, AN_HOUR)
+            lead = perfect_lead(position, color)
+            assert comment == f"depth end, eval {lead:+} exact"
+            assert perfect_lead(position.play(move), color) == lead
+
+
+def test_without_time_for_a_proof_it_passes_to_win_and_never_to_lose(champion):
+    seen = set()
+    for position in random_positions(8, (8, 8)):
+        move, comment = champion.answer(position, 0)
+        assert move in position.legal_moves
+        if "exact" in comment:
+            continue
+        assert re.fullmatch(r"depth \d+, eval [+-]\d+\.\d", comment)
+        if position.last_was_pass and position.lead > 0:
+            seen.add("can win")
+            assert move == PASS
+        elif position.lead < 0:
+            seen.add("could lose")
+            assert move != PASS
+    assert seen == {"can win", "could lose"}
+
+
+def test_it_departs_from_the_rules_of_passing_only_for_a_proved_better_margin(champion):
+    seen = set()
+    for position in random_positions(60, (3, 3)):
+        if len(position.legal_moves) == 1:
+            continue
+        move, color = champion.answer(position, AN_HOUR)[0], position.turn
+        if position.last_was_pass and position.lead > 0:
+            seen.add(("ahead", move == PASS))
+            assert (move == PASS) == (perfect_lead(position, color) == position.lead)
+        elif position.lead < 0 and move == PASS:
+            seen.add(("behind", True))
+            *cherries, passing = (
+                perfect_lead(position.play(legal), color) for legal in position.legal_moves
+            )
+            assert passing > max(cherries)
+    assert seen == {("ahead", True), ("ahead", False), ("behind", True)}
+
+
+def test_equal_moves_are_chosen_by_the_seed(champion):
+    first, again = (
+        [champion.answer(Position.start(), 0, seed)[0] for seed in range(20)] for _ in range(2)
+    )
+    assert first == again
+    assert len(set(first)) > 1
+
+
+def test_its_evaluation_alone_beats_greedy(champion):
+    greedy, won = load("greedy"), 0
+    for game in range(20):
+        chance, position, color = random.Random(game), Position.start(), list(Color)[game % 2]
+        while not position.is_over:
+            if position.turn is color:
+                position = position.play(champion.answer(position, 0, game)[0])
+            else:
+                position = position.play(greedy(position, chance))
+        won += position.winner is color
+    assert won >= 18
+
+
+@pytest.mark.slow
+def test_it_builds_in_the_arena_and_beats_alphabeta_within_its_clock(arena):
+    arena("submit", SOURCE, "--name", "native")
+    arena("run", "top", "native", "alphabeta", "--games", 6, "--time", "1+0.02", "--workers", 1)
+    games = arena.json("games", "top")
+    assert sum(game.get(game["result"]) == "native" for game in games) >= 5
+    forfeits = [game for game in games if game["reason"] != "finished"]
+    assert all(game.get(game["result"]) == "native" for game in forfeits)
