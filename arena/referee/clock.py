@@ -1,0 +1,53 @@
+"""Timing one answer fairly: a bot pays for its own time, and for no one else's."""
+
+from dataclasses import dataclass
+from time import perf_counter
+
+from arena.referee.seat import Answer, Seat, Start, Turn
+
+# Pausing a bot costs more than a quick move, so the waiting one is left alone this long.
+_FIRST_LOOK = 0.002
+_NEXT_LOOKS = 0.025
+_STALL = 0.01  # Waking up later than this means that the arena itself was held up.
+_FREE_STALLS = 4  # For each answer; a machine that always stalls must still call a timeout.
+_STOPPING_CPU = 0.002  # What it costs an honest bot's threads to come to a stop.
+
+
+@dataclass(slots=True)  # One is made for every move, and a frozen one costs three times as much.
+class Timing:
+    answer: Answer | None  # None when either bot ran out of time.
+    used: float  # Seconds to charge the bot that was asked.
+    stolen: float  # CPU seconds that the other took meanwhile, which it pays for instead.
+
+
+def timed_answer(
+    asked: Seat, question: Start | Turn, allowed: float, waiting: Seat, waiting_allowed: float
+) -> Timing:
+    """During a Turn, the waiting seat's fault ends the wait at once; during a Start it keeps."""
+    asked.ask(question)
+    looked = perf_counter()
+    elapsed = stolen = 0.0
+    patience, stalls = _FIRST_LOOK, 0
+    while True:
+        if patience > (left := allowed + stolen - elapsed):
+            patience = max(0.0, left)
+        answer = asked.answer(patience)
+        now = perf_counter()
+        if answer and not elapsed and not stalls and now - looked <= patience:
+            return Timing(answer, now - looked, stolen)  # In time at the first look.
+        if now - looked <= patience + _STALL:
+            elapsed += now - looked
+        elif not answer and (stalls := stalls + 1) > _FREE_STALLS:
+            elapsed += patience
+        looked = now
+        if not answer or elapsed > _FIRST_LOOK * 2:
+            taken = waiting.pause()
+            stolen = max(stolen, taken if taken > _STOPPING_CPU else 0.0)
+        used = max(0.0, elapsed - stolen)
+        if stolen > waiting_allowed or (used >= allowed and not answer):
+            return Timing(None, used, stolen)
+        if answer:  # No wait ends after the deadline, so any excess is the referee waking late.
+            return Timing(answer, min(used, allowed), stolen)
+        if isinstance(question, Turn):
+            waiting.check()
+        patience = _NEXT_LOOKS

@@ -1,0 +1,40 @@
+"""What only the cgroup freezer can promise."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from arena.model import Reason
+from arena.sandbox import freezer
+from tests.referee.club import ONE_CORE
+
+pytestmark = pytest.mark.skipif(not freezer.delegated(), reason="needs a delegated cgroup freezer")
+
+
+def test_a_frozen_bot_cannot_wake_itself_to_take_its_opponents_time(club):
+    club.core = ONE_CORE
+    thief = club.seat(
+        boot="spinner = burn()", turn="comment = str(time.clock_gettime(~spinner << 3 | 2))"
+    )
+    record = club.play(thief, club.honest(turn="think(0.6 * (turns == 1))"))
+    assert record.reason is Reason.FINISHED
+    assert float(record.comments[2]) - float(record.comments[0]) < 0.15
+
+
+def test_a_frozen_bot_keeps_its_connection_and_its_clock(club, protocol):
+    club.rules("1/move")
+    odd = club.seat(protocol, turn="comment = str(time_left)")
+    record = club.play(odd, club.honest(turn="time.sleep(0.05)"))
+    assert record.reason is Reason.FINISHED
+    assert set(record.comments[::2]) == {"1000"}
+
+
+def test_the_cgroup_of_a_killed_process_is_swept_and_that_of_a_living_one_is_not():
+    make = [sys.executable, "-c", "from arena.sandbox import freezer; print(freezer.new_cgroup())"]
+    ours = Path(freezer.new_cgroup())
+    left = [Path(subprocess.check_output(make, text=True).strip()) for _ in range(2)]
+    assert [cgroup.exists() for cgroup in (ours, *left)] == [True, False, True]
+    ours.rmdir()
+    left[1].rmdir()
