@@ -1,0 +1,87 @@
+"""What the games say, once those that repeat move for move have been discounted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from arena.rating.fit import Floats, Ints, Pairings
+
+_RESULTS = pd.Index(["white", "draw", "black"])  # An index here is Black's half points.
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One entry for each ordered pairing and opening, in an order that the games' cannot change.
+
+    An entry weighs as many games as it has distinct ones, and keeps the score of them all.
+    Dropping the repeats would instead excuse a bot that often loses in the same way.
+    """
+
+    pairings: Pairings
+    pairing: Ints  # Indexes into `pairings`.
+    opening: Ints  # -1 where it is not known.
+    games: Floats
+    points: Floats  # Black's.
+    draws: Floats
+    repeats: Floats  # Played, but not among `games`.
+
+    def by_pairing(self, values: Floats) -> Floats:
+        return sums(self.pairing, values, len(self.pairings.games))
+
+    def by_bot(self, of_pairings: Floats) -> Floats:
+        met = self.pairings
+        return sums(met.black, of_pairings, met.bots) + sums(met.white, of_pairings, met.bots)
+
+
+def sums(index: Ints, values: Floats, length: int) -> Floats:
+    return np.bincount(index, values, length).astype(np.float64)
+
+
+def weigh(games: pd.DataFrame, names: pd.Index) -> Evidence:
+    """`games` have passed `tally`, and `names` holds everyone in them."""
+    black, white = _places(games, "black", names), _places(games, "white", names)
+    halves = _places(games, "result", _RESULTS)
+    rated = (halves >= 0) & (black != white)
+    halves, bots = halves[rated], len(names)
+    line = _codes(games, "line")[rated]
+    opening = _merged(_codes(games, "opening", sort=True)[rated], line) + 1
+    openings = opening.max(initial=0) + 1
+    entry, keys = pd.factorize((black * bots + white)[rated] * openings + opening, sort=True)
+    played = np.bincount(entry)
+
+    again = (line >= 0) & (played[entry] > 1)
+    # Games that stop at the same move for different reasons are different games.
+    ending = _codes(games, "reason")[rated] * len(_RESULTS) + halves
+    suspects = pd.DataFrame({"entry": entry[again], "line": line[again], "ending": ending[again]})
+    again[again] = suspects.duplicated().to_numpy()
+    repeats = sums(entry, again.astype(float), len(keys))
+    distinct = played - repeats
+    points = sums(entry, halves / 2, len(keys)) * distinct / played
+    draws = sums(entry, (halves == 1).astype(float), len(keys)) * distinct / played
+
+    met, pairing = np.unique(keys // openings, return_inverse=True)
+    totals = sums(pairing, distinct, len(met)), sums(pairing, points, len(met))
+    pairings = Pairings(bots, met // bots, met % bots, *totals)
+    return Evidence(pairings, pairing, keys % openings - 1, distinct, points, draws, repeats)
+
+
+def _merged(opening: Ints, line: Ints) -> Ints:
+    """Games with the same moves have the same opening, whatever it is called in each."""
+    first = np.full(line.max(initial=0) + 1, opening.max(initial=0))
+    np.minimum.at(first, line[line >= 0], opening[line >= 0])
+    return np.where(line >= 0, first[line], opening)
+
+
+def _places(games: pd.DataFrame, column: str, among: pd.Index) -> Ints:
+    if games.empty:
+        return np.zeros(0, np.intp)
+    codes, values = pd.factorize(games[column])
+    return among.get_indexer(values.astype(str))[codes]
+
+
+def _codes(games: pd.DataFrame, column: str, *, sort: bool = False) -> Ints:
+    """Equal for equal values, and -1 where the value or the column is missing."""
+    if column not in games:
+        return np.full(len(games), -1, np.intp)
+    return pd.factorize(games[column], sort=sort)[0]

@@ -1,0 +1,158 @@
+"""The Elo table, and the other views of the same fit."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.special import ndtr
+
+from arena.model import InputError, did_you_mean
+from arena.model.text import quoted
+from arena.rating.evidence import weigh
+from arena.rating.fit import Floats, Ints, fit
+from arena.rating.misfit import badly_explained
+from arena.rating.points import by_points
+from arena.rating.tally import labels, tally, totals
+from arena.rating.threads import on_one_thread
+from arena.rating.uncertainty import Z95, uncertainty
+
+DEFAULT_PRIOR = 1.0
+MAX_PRIOR = 1000.0
+MAX_BOTS = 2000  # The fit inverts a matrix with a row for each.
+MAX_ANCHOR = 100_000.0
+ELO_PER_LOG_ODDS = 400 / math.log(10)
+UNRATED_MARGIN = 1000.0  # The interval of a bot with no games, either side of 0.
+_MISFITS_IN_ATTRS = 5  # pandas copies `attrs` at every step.
+
+
+@dataclass(frozen=True, slots=True)
+class Ratings:
+    table: pd.DataFrame
+    superiority: pd.DataFrame
+    misfits: pd.DataFrame
+
+    def superiority_rows(self) -> pd.DataFrame:
+        """A `probability` for each `bot` and each `opponent` in its group."""
+        chances = self.superiority
+        pairs = pd.MultiIndex.from_product([chances.index, chances.columns]).to_frame(index=False)
+        return pairs.assign(probability=chances.to_numpy().ravel()).dropna(ignore_index=True)
+
+
+def rate(
+    games: pd.DataFrame,
+    *,
+    bots: Iterable[str] = (),
+    prior: float = DEFAULT_PRIOR,
+    anchor: Mapping[str, float] | None = None,
+) -> pd.DataFrame:
+    """The Elo table of `games`, which has the columns `black`, `white` and `result`.
+
+    `reason`, `opening` and `line` (equal for games with the same moves) are optional. `bots`
+    appear even without games. `prior` is virtual draws per bot. Bots that no chain of games
+    connects get different `group` numbers, largest group first. Within each group ranks start
+    at 1, and Elo averages 0 unless `anchor` fixes one of its bots. Every number is finite.
+    """
+    return assess(games, bots=bots, prior=prior, anchor=anchor).table
+
+
+def superiority(games: pd.DataFrame, *, prior: float = DEFAULT_PRIOR) -> pd.DataFrame:
+    """The probability that the row's bot is stronger than the column's; NaN between groups."""
+    return assess(games, prior=prior).superiority
+
+
+def misfits(games: pd.DataFrame, *, prior: float = DEFAULT_PRIOR) -> pd.DataFrame:
+    """Pairings where `bot` has a `score` against `opponent` well above the `expected` one."""
+    return assess(games, prior=prior).misfits
+
+
+@on_one_thread()
+def assess(
+    games: pd.DataFrame,
+    *,
+    bots: Iterable[str] = (),
+    prior: float = DEFAULT_PRIOR,
+    anchor: Mapping[str, float] | None = None,
+    hidden: Iterable[str] = (),
+) -> Ratings:
+    """`hidden` bots are fitted, but have no row, no rank and no part in the average."""
+    if not 0 <= prior <= MAX_PRIOR:
+        raise InputError(f"The prior must be from 0 to {MAX_PRIOR:g} virtual draws, not {prior:g}.")
+    counts = tally(games)
+    names = labels(counts, bots)
+    if len(names) > MAX_BOTS:
+        raise InputError(f"At most {MAX_BOTS:,} bots can be rated together, not {len(names):,}.")
+    evidence = weigh(games, names)
+    fitted = fit(evidence.pairings, prior)
+    errors = uncertainty(evidence, fitted)
+    table = totals(counts, ["bot"]).reindex(names, fill_value=0)
+    shown, played = ~names.isin(list(hidden)), table["games"].to_numpy() > 0
+
+    rivals = (fitted.group[:, None] == fitted.group) & shown
+    reference, offset = rivals / rivals.sum(axis=1, keepdims=True).clip(1), np.zeros(len(names))
+    for index, rating in _anchors(anchor or {}, names, fitted.group, played).items():
+        members = fitted.group == fitted.group[index]
+        reference[members], offset[members] = np.arange(len(names)) == index, rating
+    elo = _elo(fitted.strength - reference @ fitted.strength) + offset
+    margin = np.where(played, _elo(Z95 * errors.against(reference)), UNRATED_MARGIN)
+    lead = np.where(rivals, (fitted.strength[:, None] - fitted.strength) / errors.of_gaps(), np.nan)
+    np.fill_diagonal(lead, np.nan)
+
+    table.insert(0, "elo", elo)
+    table.insert(1, "elo_low", elo - margin)
+    table.insert(2, "elo_high", elo + margin)
+    size = np.bincount(fitted.group, shown)
+    largest_first = np.lexsort((np.bincount(fitted.group, played) == 0, -size))
+    table["group"] = np.argsort(largest_first)[fitted.group] + 1
+    table["rank_best"] = 1 + (lead < -Z95).sum(axis=1)
+    table["rank_worst"] = rivals.sum(axis=1) - (lead > Z95).sum(axis=1)
+    table["repeats"] = evidence.by_bot(evidence.by_pairing(evidence.repeats)).astype(np.int64)
+    repeat_share = float(table["repeats"].sum() / max(table["games"].sum(), 1))
+    table = table[shown].join(by_points(evidence, names, names[shown])).reset_index()
+    table = table.sort_values(
+        ["group", "elo", "bot"], ascending=[True, False, True], ignore_index=True
+    )
+    table.insert(0, "rank", table.groupby("group").cumcount() + 1)
+    order = names.get_indexer(pd.Index(table["bot"]))
+    tied = np.abs(lead[order, np.roll(order, 1)]) <= Z95
+    table["tied_with_above"] = tied & (table["rank"] > 1)
+
+    unexplained = badly_explained(evidence, fitted, names)
+    table.attrs = {
+        "first_move_elo": round(fitted.first_move * ELO_PER_LOG_ODDS, 6) + 0.0,
+        "repeat_share": repeat_share,
+        "anchor": dict(anchor or {}),
+        "misfit_count": len(unexplained),
+        "misfits": unexplained.head(_MISFITS_IN_ATTRS).to_dict("records"),
+    }
+    chances = ndtr(lead[np.ix_(order, order)]).round(6)
+    stronger = pd.DataFrame(chances, names[order], names[order].rename("opponent"))
+    return Ratings(table, stronger, unexplained)
+
+
+def _elo(log_odds: Floats) -> Floats:
+    """Rounded so that bots with the same results tie exactly, and never as -0."""
+    return np.round(log_odds * ELO_PER_LOG_ODDS, 6) + 0.0
+
+
+def _anchors(
+    anchor: Mapping[str, float], names: pd.Index, group: Ints, played: NDArray[np.bool]
+) -> dict[int, float]:
+    by_group: dict[int, str] = {}
+    for name, rating in anchor.items():
+        if name not in names:
+            hint = did_you_mean(name, names)
+            raise InputError(f"There is no bot {quoted(name)} in these games to anchor.{hint}")
+        if not abs(rating) <= MAX_ANCHOR:
+            raise InputError(f"An anchor must be within {MAX_ANCHOR:,.0f} Elo of 0, not {rating}.")
+        index = names.get_loc(name)
+        if not played[index]:
+            raise InputError(f"{quoted(name)} has no rated games: anchor a bot that has.")
+        if (other := by_group.setdefault(int(group[index]), name)) != name:
+            raise InputError(
+                f"The games already fix the gap between {quoted(other)} and {quoted(name)}: "
+                "anchor only one of them."
+            )
+    return dict(zip(names.get_indexer(pd.Index(list(anchor))), anchor.values(), strict=True))
