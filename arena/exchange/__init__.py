@@ -1,0 +1,1 @@
+"""Results as files: read from elsewhere, and written for other programs."""

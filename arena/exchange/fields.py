@@ -1,0 +1,81 @@
+"""What a game's fields are called, and how people spell what is in them."""
+
+import hashlib
+import re
+import unicodedata
+from functools import lru_cache
+
+from arena.exchange.source import mended
+from arena.model import InputError, Result
+from arena.model.text import printable, quoted
+
+REQUIRED = ("black", "white", "result")
+FIELDS = (
+    *("black", "black_version", "black_label", "white", "white_version", "white_label", "result"),
+    *("reason", "opening", "opening_plies", "moves", "withdrawn"),
+)
+# Where a game starts in its file, and its FIELDS as text: "" for one that it lacks.
+Row = tuple[int, tuple[str, ...]]
+MAX_NAME = 200
+
+_SPELLINGS = {
+    Result.BLACK: "1 1-0 black blackwin blackwins blackwon",
+    Result.WHITE: "0 0-1 white whitewin whitewins whitewon",
+    Result.DRAW: "0.5 0.5-0.5 1/2 1/2-1/2 = draw drawn tie",
+    Result.VOID: "* ? - 0-0 void unfinished aborted na n/a #n/a nan null none",
+}
+_RESULTS = {word: result for result, words in _SPELLINGS.items() for word in words.split()}
+_SIGNS = str.maketrans(
+    {",": ".", "\u2044": "/"} | dict.fromkeys(":\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+)
+_NUMBER = re.compile(r"[0-9]*\.[0-9]+(e[-+][0-9]+)?|[0-9]e[-+][0-9]+")
+_MONTH = "(jan|feb|f[eé]v|m[aä]r|ene|gen|sty|lut)[a-zé]*\\.?"
+_DATE = re.compile(
+    rf"\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}.*|\d+[-/.]?{_MONTH}.*|{_MONTH}[-/.]?\d+|[34]\d{{4}}"
+)
+
+
+@lru_cache(maxsize=1024)
+def field_name(heading: str) -> str:
+    return re.sub(r"[\s_-]+", "_", heading.replace("\ufeff", "").strip().lower())
+
+
+def parse_result(text: str) -> Result:
+    plain = unicodedata.normalize("NFKC", mended(text[:100])).lower().translate(_SIGNS)
+    plain = "".join(plain.split()).lstrip("'")
+    plain = re.sub(r'^="(.*)"$', r"\1", plain)  # A way to keep a spreadsheet's hands off.
+    numbers = _NUMBER.sub(lambda number: repr(float(number[0])).removesuffix(".0"), plain)
+    if result := _RESULTS.get(numbers or "void"):
+        return result
+    if _DATE.fullmatch(plain):
+        raise InputError(
+            f"the result {quoted(text)} looks like a date, which is what a spreadsheet makes of "
+            "1-0 and 1/2. Use the original file, or write the results as black, white and draw."
+        )
+    raise InputError(
+        f"{quoted(text)} is not a result. Write 1-0, 1 or black if the first mover won, 0-1, 0 or "
+        "white if it lost, 1/2-1/2, 0.5 or draw, or * for an unfinished game."
+    )
+
+
+def parse_name(text: str) -> str:
+    name = unicodedata.normalize("NFC", mended(text))
+    visible = name.lstrip("\t\r")
+    if not visible:
+        raise InputError("a player has no name. Fill it in, or remove the game.")
+    if len(name) > MAX_NAME:
+        raise InputError(f"the name {quoted(name)} is longer than {MAX_NAME} characters.")
+    if printable(visible) != visible or "\n" in visible:
+        raise InputError(f"the name {quoted(name)} has a line break or a control character in it.")
+    return name
+
+
+def parse_version(text: str) -> int | str | None:
+    """A number where it is one, as the arena's own are."""
+    if re.fullmatch(r"0|[1-9][0-9]{0,14}", text):
+        return int(text)
+    return parse_name(text) if text else None
+
+
+def digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest()

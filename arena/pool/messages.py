@@ -1,0 +1,99 @@
+"""What directors and workers tell each other through Redis, as JSON, and under which keys."""
+
+from msgspec import Struct
+
+from arena.model import BotVersion, GameRecord, PlannedGame, Settings
+
+WIRE_VERSION = 1  # Rises whenever a worker of the previous one could misplay a batch.
+HEARTBEAT_SECONDS = 1.0
+PRESENCE_SECONDS = 8  # Without a heartbeat for this long, a worker or director is gone.
+LEFTOVER_SECONDS = 3600  # What a killed director leaves in Redis expires after this.
+
+# The presence keys, and the fields of `Presence`, are the same in every version.
+RUNS, WORKERS = "arena:runs", "arena:workers"
+
+
+def run_key(run: str, *parts: str) -> str:
+    return ":".join((RUNS, run, *parts))
+
+
+def need_of(bundle: str) -> str:
+    """Marks a queue as being for workers that can reach the remote bot with this bundle."""
+    return f"@{bundle}"
+
+
+def needs_among(marks: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(mark for mark in marks if mark.startswith("@"))
+
+
+class Presence(Struct):
+    id: str
+    wire: int
+
+
+class RunPresence(Presence):
+    """A director at work. Its id is new each time, so arenas can share a Redis."""
+
+    tournament: str = ""
+    played: int = 0
+    total: int = 0
+    may_stop_early: bool = False  # Then `total` is an upper limit.
+    priority: int = 0  # A free worker serves the highest first.
+    needs_sandbox: bool = False  # Strangers' code, which a worker without one leaves alone.
+    queued: int = 0  # Batches that no worker has taken yet.
+    queues: dict[str, tuple[str, ...]] = {}  # Each with its declined bundles, and its needs.
+
+
+class WorkerPresence(Presence):
+    machine: str = ""
+    pid: int = 0
+    isolation: str = ""
+    only_run: str = ""  # A director's own workers serve no other.
+    batch: str = ""
+    playing: str = ""  # Empty while it is idle, or holds a batch but no core.
+    declined: dict[str, dict[str, str]] = {}  # Run, then bundle, then why.
+    reaches: frozenset[str] = frozenset()  # The remote bots at its own gateway, as needs.
+
+    def serves(self, run: str) -> bool:
+        return self.wire == WIRE_VERSION and self.only_run in ("", run)
+
+    def accepts(self, run: str, bundles: tuple[str, ...]) -> bool:
+        return self.serves(run) and self.declined.get(run, {}).keys().isdisjoint(bundles)
+
+
+class Entrant(Struct):
+    slot: int
+    label: str
+    bot: BotVersion
+
+
+class Batch(Struct):
+    """One RQ job: games between two bots."""
+
+    run: str
+    id: str
+    settings: Settings
+    entrants: tuple[Entrant, ...]
+    games: tuple[PlannedGame, ...]
+
+
+class Played(Struct, tag=True):
+    record: GameRecord
+
+
+class Ended(Struct, tag=True):
+    """A batch is over. Any game of it without a record is still to be played."""
+
+    batch: str
+    cause: str = ""
+    declined_bundle: str = ""
+    postponed: bool = False  # A remote bot was away or busy, which is nobody's fault.
+
+
+class Wanted(Struct, tag=True):
+    """A worker asks for a bundle that it has not built."""
+
+    bundle: str
+
+
+Report = Played | Ended | Wanted

@@ -1,0 +1,84 @@
+"""What analysis has found in stored games."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from arena.model import Game
+from arena.model.analysis import Analysis
+from arena.store.database import Database
+from arena.store.games import split_game_id
+
+_OUT = "(SELECT slot FROM withdrawals WHERE tournament = ?1)"
+_COUNTS = f"tournament = ?1 AND result IS NOT NULL AND black NOT IN {_OUT} AND white NOT IN {_OUT}"
+_HAS_ONE = "EXISTS (SELECT 1 FROM analyses WHERE game = g.id)"
+
+
+class Analyses:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def since(self, tournament: str, mark: int) -> tuple[list[int], int]:
+        """The numbers of the games analysed after `mark` was given, and the next mark."""
+        rows = self._db.rows(
+            "SELECT a.id, g.number FROM analyses a CROSS JOIN games g ON g.id = a.game "
+            "WHERE a.id > ? AND g.tournament = ?",
+            *(mark, tournament),
+        )
+        return [number for _, number in rows], max((each for each, _ in rows), default=mark)
+
+    def add(self, analysed: Sequence[tuple[Game, Analysis]]) -> None:
+        """One that solves less, as a worker without a compiler does, never replaces a deeper."""
+        if not analysed:
+            return
+        with self._db.writing():
+            for game, found in analysed:
+                query = (
+                    "SELECT g.id, analysis FROM games g LEFT JOIN analyses a ON a.game = g.id "
+                    "WHERE tournament = ? AND number = ?"
+                )
+                [(row, stored)] = self._db.rows(query, *split_game_id(game.plan.id) or ())
+                known = self._db.decode(stored, Analysis) if stored else found
+                deeper = known if known.exact_from < found.exact_from else found
+                kept = msgspec.json.encode(replace(deeper, nodes=max(known.nodes, found.nodes)))
+                query = "REPLACE INTO analyses (game, analysis) VALUES (?, ?)"
+                self._db.rows(query, row, kept.decode())
+
+    def played_by(self, tournament: str, slots: Collection[int]) -> list[int]:
+        """The numbers of the games that count, and have one of these entrants in them."""
+        query = f"SELECT number, black, white FROM games WHERE {_COUNTS} ORDER BY number"
+        rows = self._db.stream(query, tournament)
+        return [number for number, black, white in rows if black in slots or white in slots]
+
+    def done(self, tournament: str, nodes: int) -> set[int]:
+        """The numbers of the games that have had this budget, or are solved back to the opening."""
+        query = (
+            "SELECT number FROM games g JOIN analyses a ON a.game = g.id WHERE tournament = ? AND ("
+            "json_extract(analysis, '$.nodes') >= ? OR json_extract(analysis, '$.exact_from') <= "
+            "(SELECT count(*) FROM json_each(analysis, '$.margins') WHERE value IS NULL))"
+        )
+        return {number for (number,) in self._db.stream(query, tournament, nodes)}
+
+    def newest_without(self, tournament: str, limit: int) -> list[int]:
+        query = f"SELECT number FROM games g WHERE {_COUNTS} AND NOT {_HAS_ONE}"
+        rows = self._db.rows(f"{query} ORDER BY number DESC LIMIT ?2", tournament, limit)
+        return [number for (number,) in rows]
+
+    def count(self, tournament: str) -> int:
+        query = f"SELECT count(*) FROM games g WHERE {_COUNTS} AND {_HAS_ONE}"
+        return int(self._db.value(query, tournament))
+
+    def orders(self) -> dict[str, str]:
+        """The tournaments that the server is to analyse, each with its last failure."""
+        return dict(self._db.rows("SELECT tournament, failure FROM analysis_orders"))
+
+    def order(self, tournament: str) -> None:
+        self._db.rows("INSERT OR IGNORE INTO analysis_orders (tournament) VALUES (?)", tournament)
+
+    def call_off(self, tournament: str) -> None:
+        self._db.rows("DELETE FROM analysis_orders WHERE tournament = ?", tournament)
+
+    def note_failure(self, tournament: str, cause: str) -> None:
+        query = "UPDATE analysis_orders SET failure = ? WHERE tournament = ?"
+        self._db.rows(query, cause, tournament)

@@ -1,0 +1,94 @@
+"""Bot versions and their bundles."""
+
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+
+from arena.model import BotVersion, Recipe
+from arena.store.database import Database
+
+_COLUMNS = "name, version, bundle, launch, house, author, note, submitted_at, clock_share"
+
+
+class _Launch(msgspec.Struct, omit_defaults=True):
+    recipe: Recipe
+    args: tuple[str, ...]
+    env: dict[str, str]
+    remote: bool = False
+
+
+def _launch(bot: BotVersion) -> str:
+    launch = _Launch(bot.recipe, bot.args, bot.env, bot.remote)
+    return msgspec.json.encode(launch, order="sorted").decode()
+
+
+class Bots:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def _bot(self, row: Any) -> BotVersion:
+        name, version, bundle, launch_json, house, *rest = row
+        launch = self._db.decode(launch_json, _Launch)
+        started = launch.recipe, launch.args, launch.env
+        bot = BotVersion(name, version, bundle, *started, bool(house), *rest)
+        return replace(bot, remote=True) if launch.remote else bot
+
+    def _where(self, condition: str, *values: object) -> list[BotVersion]:
+        query = f"SELECT {_COLUMNS} FROM bots WHERE {condition} ORDER BY name, version"
+        return [self._bot(row) for row in self._db.rows(query, *values)]
+
+    def all(self) -> list[BotVersion]:
+        """Every version but drafts, each bot's latest last."""
+        return self._where("version > 0")
+
+    def named(self, name: str) -> list[BotVersion]:
+        return self._where("version > 0 AND name = ?", name)
+
+    def by_id(self, row_id: int) -> BotVersion:
+        if not (found := self._where("id = ?", row_id)):
+            raise self._db.damaged("an entrant's bot is missing")
+        return found[0]
+
+    def entered_in(self, tournament: str) -> dict[int, BotVersion]:
+        """By slot."""
+        query = f"SELECT slot, {_COLUMNS} FROM entrants JOIN bots ON id = bot WHERE tournament = ?"
+        return {row[0]: self._bot(row[1:]) for row in self._db.rows(query, tournament)}
+
+    def newest_id(self) -> int:
+        """It changes whenever a version is added."""
+        return self._db.value("SELECT max(id) FROM bots") or 0
+
+    def id_of(self, bot: BotVersion) -> int:
+        rows = self._db.rows(
+            f"SELECT id, {_COLUMNS} FROM bots WHERE name = ? AND version = ?", bot.name, bot.version
+        )
+        return next(int(row[0]) for row in rows if self._bot(row[1:]).runs_like(bot))
+
+    def same_as(self, bot: BotVersion, *, draft: bool = False) -> BotVersion | None:
+        """The stored version of this name with the same bytes, arguments and environment."""
+        stored = self._where("name = ? AND (version = 0) = ?", bot.name, draft)
+        return next((version for version in stored if version.runs_like(bot)), None)
+
+    def add(self, bot: BotVersion, bundle: bytes, *, draft: bool = False) -> BotVersion:
+        """Gives it the next version number, unless it is stored already."""
+        with self._db.writing():
+            if stored := self.same_as(bot, draft=draft):
+                return stored
+            latest = self._db.value("SELECT max(version) FROM bots WHERE name = ?", bot.name)
+            bot = replace(bot, version=0 if draft else (latest or 0) + 1)
+            self.put_bundle(bot.bundle, bundle)
+            self._db.rows(
+                f"INSERT INTO bots ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                *(bot.name, bot.version, bot.bundle, _launch(bot), bot.house),
+                *(bot.author, bot.note, bot.submitted_at, bot.clock_share),
+            )
+        return bot
+
+    def put_bundle(self, digest: str, data: bytes) -> None:
+        query = "INSERT INTO bundles VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data"
+        self._db.rows(query, digest, data)
+
+    def bundle(self, digest: str) -> bytes:
+        query = "SELECT CAST(data AS BLOB) FROM bundles WHERE digest = ?"
+        return bytes(self._db.value(query, digest) or b"")

@@ -1,0 +1,118 @@
+"""What the site wants of the tournaments that the server directs."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from arena.store.database import Database
+
+Wish = Literal["running", "paused", "cancelled"]
+_ORDERS = (
+    "SELECT h.tournament, wish, revision, settled, failure, c.account, coalesce(c.made_at, '') "
+    "FROM hosted h LEFT JOIN challenges c USING (tournament)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    tournament: str
+    wish: Wish
+    revision: int
+    settled: bool  # A director has done all it can for this revision.
+    failure: str
+    challenger: int | None  # An account's id, if this is a challenge.
+    challenged_at: str
+
+
+class Hosted:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def _where(self, condition: str, *values: object) -> list[Order]:
+        rows = self._db.rows(f"{_ORDERS} WHERE {condition}", *values)
+        return [Order(row[0], row[1], row[2], bool(row[3]), *row[4:]) for row in rows]
+
+    def order(self, name: str) -> Order | None:
+        return next(iter(self._where("h.tournament = ?", name)), None)
+
+    def is_paused(self, name: str) -> bool:
+        return bool(self._db.value("SELECT wish = 'paused' FROM hosted WHERE tournament = ?", name))
+
+    def due(self) -> list[Order]:
+        """Those that want a director, oldest first. The ladder has its own."""
+        return self._where(
+            "wish = 'running' AND NOT settled AND (SELECT format FROM tournaments "
+            "WHERE name = h.tournament) != 'ladder' ORDER BY h.rowid"
+        )
+
+    def wish(self, name: str, wish: Wish, failure: str = "") -> None:
+        self._db.rows(
+            "INSERT INTO hosted (tournament, wish, failure) VALUES (?, ?, ?) ON CONFLICT DO UPDATE "
+            "SET wish = excluded.wish, failure = excluded.failure, revision = revision + 1, "
+            "settled = 0",
+            *(name, wish, failure),
+        )
+
+    def revise(self, name: str) -> None:
+        """Call it with any change to a tournament, so that its director starts afresh."""
+        if order := self.order(name):
+            self.wish(name, order.wish, order.failure if order.wish == "cancelled" else "")
+
+    def settle(self, order: Order, failure: str = "") -> None:
+        """Does nothing if the order has been revised since."""
+        query = "UPDATE hosted SET settled = 1, failure = ? WHERE tournament = ? AND revision = ?"
+        self._db.rows(query, failure, order.tournament, order.revision)
+
+    def forget_set_aside(self, name: str) -> None:
+        query = "UPDATE games SET set_aside = NULL WHERE tournament = ? AND result IS NULL"
+        self._db.rows(query, name)
+
+    def add_challenge(self, name: str, account: int, made_at: str) -> None:
+        self._db.rows("INSERT INTO challenges VALUES (NULL, ?, ?, ?)", name, account, made_at)
+
+    def count_challenges(self, account: int | None = None) -> int:
+        query = "SELECT count(*) FROM challenges WHERE account = coalesce(?, account)"
+        return int(self._db.value(query, account))
+
+    def challenges(self, account: int | None, limit: int, offset: int = 0) -> list[Order]:
+        """One account's, or everyone's. The newest comes first."""
+        condition = "c.account = coalesce(?, c.account) ORDER BY c.id DESC LIMIT ? OFFSET ?"
+        return self._where(condition, account, limit, offset)
+
+    def unsettled_challenges(self, account: int) -> list[Order]:
+        return self._where("c.account = ? AND wish != 'cancelled' AND NOT settled", account)
+
+    def names(self) -> list[str]:
+        return [name for (name,) in self._db.rows("SELECT tournament FROM hosted")]
+
+    def challenge_names(self) -> set[str]:
+        return {name for (name,) in self._db.rows("SELECT tournament FROM challenges")}
+
+    def troubled(self) -> list[str]:
+        """Those that were given up on or have games set aside, unless they were cancelled."""
+        query = (
+            "SELECT name FROM tournaments t LEFT JOIN hosted h ON h.tournament = name "
+            "WHERE wish IS NOT 'cancelled' AND (failure != '' OR EXISTS (SELECT 1 FROM games g "
+            "INDEXED BY unplayed_games WHERE g.tournament = name AND result IS NULL "
+            "AND set_aside IS NOT NULL)) ORDER BY last_run DESC"
+        )
+        return [name for (name,) in self._db.rows(query)]
+
+    def disqualifications(self) -> dict[str, tuple[str, str]]:
+        """The reason and the time, by bot name."""
+        rows = self._db.rows("SELECT bot, reason, made_at FROM disqualifications")
+        return {bot: (reason, made_at) for bot, reason, made_at in rows}
+
+    def add_disqualification(
+        self, bot: str, reason: str, made_at: str, entrants: list[tuple[str, int]]
+    ) -> None:
+        """Each of `entrants` is a tournament and a slot."""
+        self._db.rows("INSERT INTO disqualifications VALUES (?, ?, ?)", bot, reason, made_at)
+        rows = [(bot, *entrant) for entrant in entrants]
+        self._db.insert_all("INSERT INTO disqualified_entrants VALUES (?, ?, ?)", rows)
+
+    def drop_disqualification(self, bot: str) -> list[tuple[str, int]]:
+        """Returns the entrants that were stored with it."""
+        query = "SELECT tournament, slot FROM disqualified_entrants WHERE bot = ?"
+        entrants = self._db.rows(query, bot)
+        self._db.rows("DELETE FROM disqualifications WHERE bot = ?", bot)
+        return entrants

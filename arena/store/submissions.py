@@ -1,0 +1,80 @@
+"""What authors have handed in, from its receipt to its verdict."""
+
+from dataclasses import astuple, replace
+from typing import Any
+
+import msgspec
+
+from arena.model import Recipe
+from arena.model.submissions import Findings, State, Upload
+from arena.store.database import Database
+
+_PLAIN = "id, account, name, received_at, state, version, filename, note, bundle, held, error"
+_WAITING = "state IN ('queued', 'building', 'checking')"
+
+
+def _stored(value: object) -> object:
+    return msgspec.json.encode(value).decode() if isinstance(value, Recipe | Findings) else value
+
+
+class Submissions:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def _upload(self, row: Any) -> Upload:
+        *values, recipe, findings = row
+        values += [self._db.decode(recipe, Recipe), self._db.decode(findings, Findings)]
+        upload = Upload(*values)
+        return replace(upload, state=State(upload.state), held=bool(upload.held))
+
+    def _where(self, condition: str, *values: object) -> list[Upload]:
+        query = f"SELECT {_PLAIN}, recipe, findings FROM submissions WHERE {condition}"
+        return [self._upload(row) for row in self._db.rows(query, *values)]
+
+    def by_id(self, number: int) -> Upload | None:
+        return next(iter(self._where("id = ?", number)), None)
+
+    def latest(self, account: int | None, limit: int, offset: int = 0) -> list[Upload]:
+        """The newest first; everyone's without an account."""
+        condition = "(?1 IS NULL OR account = ?1) ORDER BY id DESC LIMIT ?2 OFFSET ?3"
+        return self._where(condition, account, limit, offset)
+
+    def count(self, account: int | None) -> int:
+        query = "SELECT count(*) FROM submissions WHERE ?1 IS NULL OR account = ?1"
+        return int(self._db.value(query, account))
+
+    def waiting(self) -> list[Upload]:
+        """Those without a verdict, in order of receipt."""
+        return self._where(f"{_WAITING} ORDER BY received_at, id")
+
+    def received_since(self, account: int, moment: str) -> list[str]:
+        query = "SELECT received_at FROM submissions WHERE account = ? AND received_at > ?"
+        return sorted(time for (time,) in self._db.rows(query, account, moment))
+
+    def first_accepted_as(self, name: str, version: int) -> Upload | None:
+        found = self._where("name = ? AND version = ? ORDER BY id LIMIT 1", name, version)
+        return next(iter(found), None)
+
+    def add(self, upload: Upload) -> Upload:
+        """Gives it its id. Its bundle is stored apart, by `Bots.put_bundle`."""
+        values = (*astuple(upload)[1:-2], _stored(upload.recipe), _stored(upload.findings))
+        query = (
+            f"INSERT INTO submissions ({_PLAIN}, recipe, findings) "
+            f"VALUES (NULL{', ?' * len(values)}) RETURNING id"
+        )
+        return replace(upload, id=self._db.value(query, *values))
+
+    def change(self, number: int, **changes: object) -> None:
+        """A verdict stands: this changes nothing after one."""
+        assert changes.keys() <= {*_PLAIN.split(", "), "findings"}
+        settings = ", ".join(f"{column} = ?" for column in changes)
+        query = f"UPDATE submissions SET {settings} WHERE id = ? AND {_WAITING}"
+        self._db.rows(query, *map(_stored, changes.values()), number)
+
+    def drop_unused_bundle(self, digest: str) -> None:
+        self._db.rows(
+            "DELETE FROM bundles WHERE digest = ?1 "
+            "AND NOT EXISTS (SELECT 1 FROM bots WHERE bundle = ?1) "
+            f"AND NOT EXISTS (SELECT 1 FROM submissions WHERE bundle = ?1 AND {_WAITING})",
+            digest,
+        )

@@ -1,0 +1,1 @@
+"""Formats, the schedule and the director."""

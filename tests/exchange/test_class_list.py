@@ -1,0 +1,70 @@
+import pytest
+
+from arena.exchange.class_list import MAX_PEOPLE, read_class_list
+from arena.model import InputError
+
+CLASS = [("Érable Rouge", "erable@example.org", "0017"), ("Oak Tree", "oak@example.org", "1042")]
+CLEAN = "name,email,student number\n" + "".join(",".join(row) + "\n" for row in CLASS)
+
+
+def read(data):
+    listed = read_class_list(data if isinstance(data, bytes) else data.encode())
+    return [(each.name, each.email, each.student_id) for each in listed.people]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(CLEAN.encode(code) for code in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        *(CLEAN.replace(",", separator) for separator in (";", "\t", " , ")),
+        *(CLEAN.replace("\n", ending) for ending in ("\r\n", "\r", "\n\n,,\n")),
+        "sep=,\nAlgorithms: students,,\nName,Algorithms 1\n\n" + CLEAN + "Total: 2,,\n",
+        CLEAN.partition("\n")[2],
+        CLEAN.partition("\n")[2].replace("1042", "1 042"),
+        "Class list\n\n" + CLEAN.partition("\n")[2],
+        "1;0017;Érable;Rouge;erable@example.org\n2;1042;Oak;Tree;oak@example.org",
+        "Name;Vorname;Matrikelnummer;E-Mail-Adresse;Gruppe\n"
+        'Rouge;Érable;="0017";erable@example.org;A\nTree;Oak;1042.0;oak@example.org;B',
+        "OrgDefinedId,Username,Last Name,First Name,Email,End-of-Line Indicator\n"
+        "#0017,#er,Rouge,Érable,erable@example.org,#\n#1042,#ot,Tree,Oak,oak@example.org,#",
+        "Student,ID,SIS User ID,Email,Quiz\n    Points Possible,,,,10\n"
+        "Érable Rouge,1,0017,erable@example.org,\nOak Tree,2,1042,oak@example.org,7",
+    ],
+)
+def test_a_list_reads_the_same_however_it_was_saved(data):
+    assert read(data) == CLASS
+
+
+def test_names_or_addresses_alone_are_a_list():
+    assert read("Student 1\nStudent 2\n") == [("Student 1", "", ""), ("Student 2", "", "")]
+    assert read("Name\nTree, Oak\n") == [("Tree, Oak", "", "")]
+    assert read("oak@example.org") == [("oak", "oak@example.org", "")]
+    assert read("Oak Tree <oak@example.org>") == [("Oak Tree", "oak@example.org", "")]
+
+
+def test_what_is_taken_for_nobody_is_reported():
+    listed = read_class_list(f"Algorithms 1,,\n{CLEAN}Total,2,\n".encode())
+    assert listed.skipped == ["line 1: 'Algorithms 1'", "line 5: 'Total,2'"]
+
+
+@pytest.mark.parametrize(
+    ("data", "problem"),
+    [
+        (CLEAN + ",elm@example.org,3", "line 4: the name is missing"),
+        (CLEAN + "Elm,elm.example.org,3", "line 4: 'elm.example.org' is not an email"),
+        (CLEAN + "Elm,,#REF!", "line 4: '#REF!' is a spreadsheet's error"),
+        (CLEAN + "Elm,,1.23E+11", "line 4: a spreadsheet has rounded"),
+        (CLEAN + "Tree, Elm,elm@example.org,3", "line 4: it has more cells"),
+        (CLEAN.replace("Érable", '"Érable'), "line 2: a quoted cell runs on"),
+        (CLEAN + "Elm\x1b[2J,,", "line 4: .* control character"),
+        ("name\n" + "Elm\n" * (MAX_PEOPLE + 1), "more than 2,000"),
+        ("a,b,c\nd,e,f", "Put a header"),
+        ("name,email\n", "lists nobody"),
+        ("", "lists nobody"),
+        (b"PK\x03\x04", "Save the sheet as CSV"),
+    ],
+    ids=lambda value: ascii(value[-20:]),
+)
+def test_a_bad_list_is_refused_with_the_place_and_the_cause(data, problem):
+    with pytest.raises(InputError, match=problem):
+        read(data)

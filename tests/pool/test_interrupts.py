@@ -1,0 +1,61 @@
+import os
+import random
+import signal
+import time
+
+import pytest
+
+from tests.command import wait_for
+from tests.pool.scene import run
+
+
+def interrupt(scene, process, status=130):
+    scene.family(process)
+    started = time.monotonic()
+    os.killpg(process.pid, signal.SIGINT)
+    scene.finish(process, status)
+    assert time.monotonic() - started < 2
+    assert not scene.litter()
+
+
+@pytest.mark.slow
+def test_ctrl_c_leaves_nothing_and_the_same_command_goes_on(here):
+    here.bot("ash")
+    here.script_bot("oak", "sleep 600 &\nexec python bot.py\n")
+    director = here.start(*run(10))
+    here.await_games(1)
+    assert here.below(director, "sleep")
+    interrupt(here, director)
+    before = here.games()
+    assert len(before) < 10
+    here(*run(10))
+    here.assert_exactly(10)
+    assert here.games()[: len(before)] == before
+    assert not here.litter()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("hidden", [(), ("redis-server", "valkey-server")], ids=["usual", "bare"])
+def test_ctrl_c_at_any_moment_of_the_start_leaves_nothing(here, hidden):
+    here.hide(*hidden)
+    here.bot("ash", thinking="time.sleep(0.05)")
+    command, chance = run(6, "ash", "random", workers=2), random.Random(len(hidden))
+    for longest in (0.01, 0.03, 0.1, 0.3, 0.8, 1.6):
+        director = here.start(*command)
+        here.await_words(director, "to play")
+        time.sleep(chance.uniform(longest / 2, longest))
+        interrupt(here, director)
+    here(*command)
+    here.assert_exactly(6)
+
+
+@pytest.mark.slow
+def test_ctrl_c_does_not_wait_for_a_redis_that_hangs(here, there, redis_server):
+    here.two_bots(pause=600)
+    worker = there.start("worker", "--redis", redis_server.url, "--workers", 1)
+    director = here.start(*run(4, "--redis", redis_server.url))
+    wait_for(lambda: here.below(director, "bot.py") or there.below(worker, "bot.py"))
+    redis_server.process.send_signal(signal.SIGSTOP)
+    time.sleep(1.5)
+    interrupt(here, director)
+    interrupt(there, worker, status=0)
