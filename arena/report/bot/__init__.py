@@ -1,0 +1,1 @@
+"""The figures, charts and advice on one bot's page."""

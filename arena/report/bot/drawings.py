@@ -1,0 +1,67 @@
+"""The charts on a bot's page."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from arena.report.bot.clock import time_text
+from arena.report.charts import ACCENT, CARD, INK, chart
+from arena.report.templates import signed
+
+_MOST_LABELS = 8
+_MOST_BARS = 25  # More versions than this get a band.
+
+
+def time_chart(by_move: pd.DataFrame) -> Markup:
+    unit, scale = ("s", 1000) if by_move["p90_ms"].max() >= 2000 else ("ms", 1)
+    move = by_move["move"].to_numpy()
+    low, median, high = (by_move[f"{n}_ms"].to_numpy() / scale for n in ("p10", "median", "p90"))
+
+    def draw(axes: Axes) -> None:
+        axes.fill_between(move, low, high, color=ACCENT, alpha=0.22, linewidth=0)
+        axes.plot(move, median, color=ACCENT, linewidth=2, marker="o" if len(move) < 8 else "")
+        axes.set_xticks(move[:: math.ceil(len(move) / 6)])
+        axes.set_ylim(0, high.max() * 1.08 or 1)
+        axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(lambda value, _: f"{value:g} {unit}")
+        axes.set_xlabel("Its move")
+        # Placed by hand: finding room for a label means measuring every tick.
+        axes.xaxis.set_label_coords(0.5, -0.13)
+
+    peak = int(median.argmax())
+    description = (
+        f"Time by move number. The median is highest at its move {move[peak]}, "
+        f"with {time_text(median[peak] * scale)}."
+    )
+    return chart(draw, description, margins=(10, 10, 40, 58))
+
+
+def version_chart(versions: pd.DataFrame, bot: str) -> Markup:
+    places, own = np.arange(len(versions)), (versions["bot"] == bot).to_numpy()
+    low, elo, high = (versions[name].to_numpy() for name in ("elo_low", "elo", "elo_high"))
+    names = [version.partition("-")[0] for version in versions["version"]]
+
+    def draw(axes: Axes) -> None:
+        if has_bars := len(places) <= _MOST_BARS:
+            axes.vlines(places, low, high, color=ACCENT, alpha=0.4, linewidth=6)
+        else:
+            axes.fill_between(places, low, high, color=ACCENT, alpha=0.22, linewidth=0)
+        axes.plot(places, elo, color=ACCENT, marker="o" if has_bars else "")
+        axes.plot(places[own], elo[own], "D", color=INK, markersize=9, markeredgecolor=CARD)
+        ticks = places[:: -math.ceil(len(places) / _MOST_LABELS)]
+        axes.set_xticks(ticks, [names[tick] for tick in ticks])
+        axes.margins(x=max(0.03, 0.5 / len(places)))
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True))
+        axes.yaxis.set_major_formatter(lambda value, _: signed(value))
+        axes.set_xlabel("Version")
+        axes.xaxis.set_label_coords(0.5, -0.13)
+
+    description = (
+        f"Elo by version, from {signed(elo[0])} for version {names[0]} "
+        f"to {signed(elo[-1])} for version {names[-1]}."
+    )
+    return chart(draw, description, margins=(10, 10, 40, 48))

@@ -1,0 +1,134 @@
+"""One bot's page."""
+
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from arena.model import Reason
+from arena.report.bot import advice
+from arena.report.bot.clock import Clock, clock_of, time_text
+from arena.report.bot.faults import Review, cause_text, forfeits_in, review_of
+from arena.report.bot.scores import elo_leads, scores_by, weak_colour, with_expectations
+from arena.report.bot.versions import History, history_of
+from arena.report.dossier import Dossier
+
+
+class BotPage:
+    template = "bot.html"
+    ply_link = staticmethod(advice.ply_link)
+    share_text = staticmethod(advice.share_text)
+    time_text = staticmethod(time_text)
+    cause_text = staticmethod(cause_text)
+
+    def __init__(self, dossier: Dossier, bot: str) -> None:
+        self._dossier, self.bot = dossier, bot
+        self._ratings = dossier.standing.ratings
+        self._control = dossier.standing.tournament.settings.time
+        name = bot.partition("@")[0] + "@"
+        namesakes = sum(label.startswith(name) for label in dossier.standing.bot_pages)
+        self.tables: tuple[str, ...] = (
+            *("opponents", "colours", "times", "closest_calls", "forfeits"),
+            *(("versions",) if len(dossier.versions) or namesakes > 1 else ()),
+            *(("mistakes",) if len(dossier.facts.solved) else ()),
+        )
+
+    @cached_property
+    def row(self) -> Any:
+        """Its line of the leaderboard."""
+        table = self._ratings.table
+        return next(table[table["bot"] == self.bot].itertuples())
+
+    @property
+    def group_size(self) -> int:
+        return int((self._ratings.table["group"] == self.row.group).sum())
+
+    @cached_property
+    def games(self) -> pd.DataFrame:
+        return self._dossier.facts.of(self.bot)
+
+    @cached_property
+    def _leads(self) -> dict[str, float]:
+        return elo_leads(self._dossier, self.bot)
+
+    @cached_property
+    def _scored(self) -> pd.DataFrame:
+        first_move_elo = self._ratings.table.attrs["first_move_elo"]
+        return with_expectations(self.games, self._leads, first_move_elo)
+
+    @cached_property
+    def findings(self) -> list[advice.Finding]:
+        """Worst first."""
+        has_flagged = bool((self.forfeits["reason"] == Reason.TIMEOUT).any())
+        found = [
+            *advice.on_forfeits(self.forfeits, len(self._scored)),
+            *advice.on_void_games(self.games),
+            *advice.on_endgames(self.review),
+            *advice.on_opponents(self.bot, self.opponents),
+            *advice.on_colour(weak_colour(self._scored, len(self._ratings.table))),
+            *advice.on_clock(self.clock, self._control, has_flagged=has_flagged),
+        ]
+        return sorted(found, key=lambda finding: -finding.cost)
+
+    @cached_property
+    def history(self) -> History:
+        return history_of(self._dossier, self.bot)
+
+    @property
+    def versions(self) -> pd.DataFrame:
+        return self.history.table
+
+    @cached_property
+    def opponents(self) -> pd.DataFrame:
+        """Today's bots first, then a ladder's old versions; each from the strongest down."""
+        table, misfits = scores_by("opponent", self._scored), self._ratings.misfits
+        pairs = set(zip(misfits["bot"], misfits["opponent"], strict=True))
+        labels, current = list(table["opponent"]), self._dossier.standing.bot_pages
+        table["verdict"] = [
+            "worse" if (label, self.bot) in pairs else "better" * ((self.bot, label) in pairs)
+            for label in labels
+        ]
+        places = [(label not in current, self._leads.get(label, float("inf"))) for label in labels]
+        return table.iloc[sorted(range(len(labels)), key=places.__getitem__)]
+
+    @cached_property
+    def colours(self) -> pd.DataFrame:
+        """Of the games against rated opponents, so that there is an expectation to compare."""
+        return scores_by("colour", self._scored[self._scored["expected"].notna()])
+
+    @cached_property
+    def clock(self) -> Clock | None:
+        return clock_of(self.games, self._dossier.facts.moves_of(self.bot), self._control)
+
+    @property
+    def times(self) -> pd.DataFrame:
+        return self.clock.by_move if self.clock else pd.DataFrame()
+
+    @property
+    def closest_calls(self) -> pd.DataFrame:
+        return self.clock.closest if self.clock else pd.DataFrame()
+
+    @cached_property
+    def forfeits(self) -> pd.DataFrame:
+        return forfeits_in(self.games)
+
+    @cached_property
+    def review(self) -> Review | None:
+        return review_of(self._dossier.facts, self.bot, self.games)
+
+    @property
+    def mistakes(self) -> pd.DataFrame:
+        return self.review.costliest if self.review else pd.DataFrame()
+
+    @cached_property
+    def time_chart(self) -> Markup:
+        from arena.report.bot.drawings import time_chart
+
+        return time_chart(self.times)
+
+    @cached_property
+    def version_chart(self) -> Markup:
+        from arena.report.bot.drawings import version_chart
+
+        return version_chart(self.versions, self.bot)

@@ -1,0 +1,100 @@
+"""A tournament, its results and its games with nothing in them that tells whose bot is whose.
+
+Each value is built anew from the fields that are safe, so one that is added later stays out.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import cast
+
+import pandas as pd
+
+from arena.model import BotVersion, Game, GameRecord, PlannedGame, Recipe, Tournament
+from arena.model.bots import WireProtocol
+from arena.model.tournaments import HEAD_TO_HEAD
+
+_UNTOLD = Recipe("", cast(WireProtocol, ""), (), ())  # A class may have one Rust programmer.
+# With the seed and a guess at a name, a house bot's moves could be played again and compared.
+_NO_SEED = cast(int, "not published")
+
+
+class Disguise:
+    """`pseudonyms` has one for each bot name that is not a house bot's. Names may share one.
+
+    Entrants that are withdrawn or `barred` are left out, since a class knows who was thrown out.
+    """
+
+    def __init__(
+        self, real: Tournament, pseudonyms: Mapping[str, str], barred: Collection[str] = ()
+    ) -> None:
+        withdrawn = real.withdrawn
+        kept = {
+            slot: bot
+            for slot, bot in enumerate(real.entrants)
+            if slot not in withdrawn and bot.name not in barred
+        }
+        bots = kept | _masked(kept, pseudonyms)
+        order = sorted(bots, key=lambda slot: (bots[slot].name, bots[slot].version))
+        self._slots = {old: new for new, old in enumerate(order)}
+        self.tournament = replace(
+            real,
+            name=real.format if _is_named_after_a_bot(real) else real.name,
+            entrants=tuple(bots[slot] for slot in order),
+            settings=replace(real.settings, seed=_NO_SEED),
+            withdrawals=(),
+        )
+        old, new = real.labels, self.tournament.labels
+        self._labels = {old[slot]: new[moved] for slot, moved in self._slots.items()}
+
+    def results(self, real: pd.DataFrame) -> pd.DataFrame:
+        kind = pd.CategoricalDtype(pd.Index(self.tournament.labels))
+        sides = {c: real[c].astype(str).map(self._labels).astype(kind) for c in ("black", "white")}
+        return real.assign(**sides).dropna(subset=list(sides), ignore_index=True)
+
+    def games(self, real: Iterable[Game], fetch: Callable[[str], Game]) -> Iterator[Game]:
+        """In a new order, as the old one follows the entrants'. `fetch` spares holding them all."""
+        plans = (game.plan for game in real if self._slots.keys() >= set(game.plan.pairing))
+        order = sorted((self._place(plan), plan.id) for plan in plans)
+        for number, (_, game_id) in enumerate(order, 1):
+            yield self._game(fetch(game_id), f"{self.tournament.name}-{number}")
+
+    def _place(self, plan: PlannedGame) -> tuple[int, ...]:
+        black, white = self._slots[plan.black], self._slots[plan.white]
+        return min(black, white), max(black, white), plan.opening_number, black
+
+    def _game(self, game: Game, game_id: str) -> Game:
+        was, had = game.plan, game.record
+        black, white = self._slots[was.black], self._slots[was.white]
+        plan = PlannedGame(game_id, black, white, was.opening_number, was.opening, 0, 0)
+        silence, scores = ("",) * len(had.moves), (had.black_score, had.white_score)
+        record = GameRecord(
+            game_id, had.moves, had.times_ms, silence, *scores, had.result, had.reason
+        )
+        name, bots = self.tournament.name, self.tournament.entrants
+        return Game(
+            name, bots[black], bots[white], game.width, game.height, plan, record, game.analysis
+        )
+
+
+def _masked(bots: Mapping[int, BotVersion], pseudonyms: Mapping[str, str]) -> dict[int, BotVersion]:
+    """Versions are numbered afresh: only one author got as far as version 23."""
+    names: dict[str, str] = {}
+    masked, namesakes, versions = {}, Counter[str](), Counter[str]()
+    for slot, bot in sorted(bots.items(), key=lambda entrant: entrant[1].version):
+        if bot.house:
+            continue
+        if bot.name not in names:
+            namesakes[stem := pseudonyms[bot.name]] += 1
+            names[bot.name] = stem if namesakes[stem] == 1 else f"{stem}-bot{namesakes[stem]}"
+        versions[bot.name] += 1
+        masked[slot] = BotVersion(names[bot.name], versions[bot.name], "", _UNTOLD)
+    return masked
+
+
+def _is_named_after_a_bot(tournament: Tournament) -> bool:
+    def spaced(name: str) -> str:
+        return f"-{name.replace('_', '-')}-"
+
+    names = (spaced(bot.name) for bot in tournament.entrants if not bot.house)
+    return tournament.format in HEAD_TO_HEAD or any(n in spaced(tournament.name) for n in names)

@@ -1,0 +1,90 @@
+"""Puts a report into a folder that may hold an older report, and other people's files."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+
+from arena.model import InputError
+
+FORMAT = 1
+INDEX = "index.html"
+# Every file starts with this in a comment, which is how a later report knows its own.
+_MARK = "Alternator Arena report, format"
+_OURS = re.compile(rf"(<!--|/\*) {_MARK} \d+ ".encode())
+# A CSV file can carry no mark, so this file lists their hashes. It lists all the others too.
+_CONTENTS = "data/contents.js"
+_NAME = re.compile(r"(\w+/)?\w[\w.-]*")
+
+
+def publish(files: Iterable[tuple[str, str]], out: Path) -> None:
+    """Writes each relative path and its text. The old report stands until all are ready."""
+    try:
+        old = _old_contents(out)
+        _check_ours(out, INDEX, old)  # The usual refusal comes before the long work.
+        out.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".arena-report-", dir=out) as staging:
+            staged, new = dict[Path, Path](), dict[str, str]()
+
+            def stage(name: str, text: str) -> None:
+                _check_ours(out, name, old)
+                staged[out / name] = path = Path(staging, str(len(staged)))
+                path.write_bytes(data := (_mark(name) + text).encode(errors="replace"))
+                new[name] = _digest(data) if name.endswith(".csv") else ""
+
+            for name, text in files:
+                stage(name, text)
+            stage(_CONTENTS, json.dumps(new, sort_keys=True))
+            for folder in {target.parent for target in staged}:
+                folder.mkdir(exist_ok=True)
+            for target, path in staged.items():
+                path.replace(target)
+        for name in old.keys() - new.keys():
+            if _is_ours(out / name, old[name]):
+                (out / name).unlink()
+    except OSError as error:
+        raise InputError(
+            f"The report cannot be written to {out} ({error.strerror}): choose another folder."
+        ) from error
+
+
+def _mark(name: str) -> str:
+    mark = f"{_MARK} {FORMAT}"
+    if name.endswith(".csv"):
+        return ""
+    return f"<!-- {mark} -->\n" if name.endswith(".html") else f"/* {mark} */\n"
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def _old_contents(out: Path) -> dict[str, str]:
+    if not _is_ours(out / _CONTENTS, ""):
+        return {}
+    try:
+        listing = (out / _CONTENTS).read_bytes().partition(b"\n")[2]
+        listed = msgspec.json.decode(listing, type=dict[str, str])
+    except msgspec.DecodeError:
+        return {}
+    return {name: digest for name, digest in listed.items() if _NAME.fullmatch(name)}
+
+
+def _is_ours(path: Path, digest: str) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _digest(file.read()) == digest if digest else bool(_OURS.match(file.read(100)))
+
+
+def _check_ours(out: Path, name: str, old: dict[str, str]) -> None:
+    path = out / name
+    if (path.exists() or path.is_symlink()) and not _is_ours(path, old.get(name, "")):
+        raise InputError(
+            f"{path} is not part of an arena report, and would be overwritten: "
+            "choose another folder, or move that file."
+        )

@@ -1,0 +1,1 @@
+"""What the replay page is told of each game."""

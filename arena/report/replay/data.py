@@ -1,0 +1,95 @@
+"""The games as scripts, because a page opened from disk may load scripts but not fetch data."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
+from typing import Any
+
+import msgspec
+
+from arena.game import Position, cell_name, cell_owner, steps_of
+from arena.model import Game, Reason, Result, Settings, TimeControl, Tournament
+from arena.model.text import printable
+from arena.report.replay.clocks import clocks_of, flagged
+from arena.report.replay.review import review_of
+
+GAMES_PER_FILE = 300
+
+
+def data_files(tournament: Tournament, games: Iterable[Game]) -> Iterator[tuple[str, str]]:
+    """The replays a chunk at a time, the small directory that locates them, and the catalogue.
+
+    `games` come in the order of their numbers. Only the list of games loads the catalogue.
+    """
+    ids: list[str] = []
+    rows: list[tuple[int, ...]] = []
+    spans: list[tuple[str, str]] = []
+    endings: dict[tuple[Result, Reason], int] = {}
+    remaining, control = iter(games), tournament.settings.time
+    for number in count():
+        replays = []
+        for game in islice(remaining, GAMES_PER_FILE):
+            plan, record = game.plan, game.record
+            ending = endings.setdefault((record.result, record.reason), len(endings))
+            scores = record.black_score, record.white_score
+            ids.append(plan.id)
+            rows.append(row := (plan.black, plan.white, ending, *scores, len(record.moves)))
+            # Encoded at once, so that the garbage collector has no heap of steps to walk.
+            replays.append(msgspec.Raw(_encode((plan.id, row, replay_of(game, control)))))
+        if not replays:
+            break
+        spans.append((ids[-len(replays)], ids[-1]))
+        yield _script(f"replays-{number}", replays)
+
+    legend = {
+        "bots": tournament.labels,
+        "endings": [
+            {"result": result, "reason": reason.replace("_", " "), "forfeit": reason.is_forfeit}
+            for result, reason in endings
+        ],
+    }
+    board = board_of(tournament.settings)
+    yield _script("directory", {**legend, "board": board, "spans": spans})
+    yield _script("catalogue", {**legend, "name": tournament.name, "ids": ids, "rows": rows})
+
+
+def board_of(settings: Settings) -> dict[str, Any]:
+    width, height = settings.width, settings.height
+    return {
+        "width": width,
+        "height": height,
+        "cells": [
+            {"name": cell_name(cell, width), "owner": cell_owner(cell, width)}
+            for cell in range(width * height)
+        ],
+        "startMargin": Position.start(width, height).margin,
+        "startClock": settings.time.base_ms,
+        "timeControl": str(settings.time),
+        "perMove": settings.time.per_move,
+    }
+
+
+_encode = msgspec.json.Encoder().encode
+
+
+def _script(name: str, value: object) -> tuple[str, str]:
+    return f"data/{name}.js", f'receive("{name}",{_encode(value).decode()});\n'
+
+
+def replay_of(game: Game, control: TimeControl) -> dict[str, Any]:
+    """What most games lack is left out."""
+    record = game.record
+    replay: dict[str, Any] = {
+        "steps": steps_of(record.moves, game.width, game.height),
+        "openingPlies": len(game.plan.opening),
+        "ms": record.times_ms,
+        "clocks": clocks_of(game, control),
+    }
+    if any(record.comments):
+        replay["comments"] = list(map(printable, record.comments))
+    if record.detail:
+        replay["detail"] = printable(record.detail)
+    if side := flagged(game):
+        replay["flagged"] = side
+    if game.analysis:
+        replay["review"] = review_of(game, game.analysis)
+    return replay

@@ -1,0 +1,1 @@
+"""The tables, charts and highlights on a tournament's page."""

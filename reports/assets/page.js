@@ -1,0 +1,36 @@
+// What every page shares. The games come from `source`, in stored.js or site/served.js.
+"use strict";
+
+const $ = (id) => document.getElementById(id);
+const SIDES = { black: "Black", white: "White" };
+
+/** Children that are strings stay text, whatever they contain. */
+function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+/** The part of an address after the page's name, without its empty values. */
+function address(state) {
+  return `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value !== ""))}`;
+}
+
+function clamp(value, low, high) {
+  return Math.min(Math.max(Math.trunc(Number(value)) || 0, low), high);
+}
+
+/** Calls `show` with the address's state, now and whenever that changes. */
+function route(show) {
+  const run = async () => {
+    try {
+      await show(Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
+      $("problem").hidden = true;
+    } catch (error) {
+      $("problem").textContent = error.message;
+      $("problem").hidden = false;
+    }
+  };
+  addEventListener("hashchange", run);
+  run();
+}

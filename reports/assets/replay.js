@@ -1,0 +1,243 @@
+// One game, move by move. The address names it: #game=demo-17&ply=12
+"use strict";
+
+const AUTOPLAY_MS = 1000;
+const BOT_PAGES = new Map(Object.entries(JSON.parse($("replay").dataset.botPages)));
+const MARKS = { "??": "changed the result", "?": "cost points", "?!": "estimated mistake" };
+const playIcon = $("play").querySelector("path");
+const ICONS = { play: playIcon.getAttribute("d"), pause: "M6 5h4v14H6zM14 5h4v14h-4z" };
+let view = null; // The game on show, and the ply that it is at.
+let autoplay = null;
+let addressTimer = null;
+
+function duration(ms) {
+  return ms < 999.5 ? `${ms.toFixed(ms < 9.95 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(1)} s`;
+}
+
+/** Short clocks need their milliseconds. Like any clock's, the last digit is rounded down. */
+function clockText(ms, startMs) {
+  if (startMs < 60_000) return (ms / 1000).toFixed(3);
+  const tenths = Math.floor(ms / 100);
+  return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+}
+
+function readSteps({ cells, startMargin, startClock }, replay) {
+  const mistakes = new Map(
+    replay.review?.mistakes.map(([ply, mark, lesson, pit, root]) => [ply, { mark, lesson, better: { pit, root } }]),
+  );
+  return replay.steps.map(([margin, pit, root, size], index) => ({
+    margin,
+    pit,
+    root,
+    size,
+    moved: Math.abs(margin - (replay.steps[index - 1]?.[0] ?? startMargin)) / 2,
+    isPass: pit === undefined,
+    move: pit === undefined ? "pass" : cells[pit].name + cells[root].name,
+    side: index % 2 ? "white" : "black",
+    inOpening: index < replay.openingPlies,
+    time: duration(replay.ms[index] ?? 0),
+    clock: replay.clocks[index] ?? startClock,
+    comment: replay.comments?.[index] ?? "",
+    ...mistakes.get(index + 1),
+  }));
+}
+
+function verdict(game) {
+  const { result, reason, forfeit } = game.ending;
+  if (result === "void") return "Void: this game counts for nobody.";
+  if (result === "draw") return `Draw, ${game.blackScore}–${game.whiteScore}.`;
+  const wins = `${game[result]} wins as ${SIDES[result]}`;
+  if (forfeit) return `${wins} by forfeit (${reason}).`;
+  if (reason === "resigned") return `${wins} by resignation.`;
+  const scores = [game.blackScore, game.whiteScore].sort((a, b) => b - a);
+  return `${wins}, ${scores.join("–")}.`;
+}
+
+function caption(step, cells) {
+  if (!step) return "The board is empty, and Black moves first.";
+  const who = `${step.inOpening ? "In the given opening, " : ""}${SIDES[step.side]}`;
+  if (step.isPass) return `${who} passes.`;
+  const [pit, root] = [cells[step.pit], cells[step.root]];
+  const moved = step.moved === 1 ? "1 point passes" : `${step.moved} points pass`;
+  return `${who} joins ${pit.name} to ${root.name}: ${moved} from ${SIDES[pit.owner]} to ${SIDES[root.owner]}, in a tree of ${step.size}.`;
+}
+
+function markOf({ mark }) {
+  const badge = element("b", { className: "mark", role: "img", ariaLabel: MARKS[mark], title: MARKS[mark] }, mark);
+  badge.dataset.mark = mark;
+  return badge;
+}
+
+function moveItem(step, index) {
+  const button = element(
+    "button",
+    { type: "button", tabIndex: -1, title: step.comment, onclick: () => seek(index + 1) },
+    element("small", {}, index + 1),
+    element("span", { className: step.comment ? "commented" : "" }, step.move),
+    step.mark ? markOf(step) : "",
+    element("small", {}, step.inOpening ? "opening" : step.time),
+  );
+  return element("li", {}, button);
+}
+
+/** A bot's output, for its author: what it printed up to each move shown so far. */
+function showOutput(ply, atEnd) {
+  for (const side of Object.keys(SIDES)) {
+    const [card, log] = [$(`${side}-output`), view.logs[side]];
+    card.hidden = !log;
+    if (!log) continue;
+    const text = log.filter((entry) => atEnd || entry.ply < Math.max(ply, 1)).map((entry) => entry.text).join("");
+    const pane = card.querySelector("pre");
+    card.querySelector("span").textContent = view.game[side];
+    pane.textContent = text || (log.length ? "Nothing yet." : "It printed nothing in this game.");
+    pane.scrollTop = pane.scrollHeight;
+  }
+}
+
+function showClocks(ply, atEnd) {
+  const { board, steps, replay } = view;
+  for (const side of Object.keys(SIDES)) {
+    const isFlagged = atEnd && replay.flagged === side;
+    const left = isFlagged ? 0 : (steps.slice(0, ply).findLast((step) => step.side === side)?.clock ?? board.startClock);
+    const clock = $(`${side}-clock`);
+    clock.querySelector("span").textContent = clockText(left, board.startClock) + (board.perMove ? "/move" : "");
+    clock.classList.toggle("running", steps[ply]?.side === side);
+    clock.classList.toggle("flagged", isFlagged);
+    clock.title = `${SIDES[side]}'s clock (${board.timeControl})`;
+  }
+}
+
+function leadText(margin, level) {
+  return margin ? `${margin > 0 ? "Black" : "White"} by ${Math.abs(margin)}` : level;
+}
+
+function showReview(ply, margin) {
+  const { review } = view.replay;
+  const [step, best] = [view.steps[ply - 1], review?.margins[ply] ?? null];
+  const isSolved = ply >= review?.exactFrom;
+  $("lead").textContent = leadText(margin, "level");
+  $("outlook").hidden = !review;
+  $("outlook").className = isSolved ? "key solved" : "key estimated";
+  $("outlook").textContent =
+    best === null ? "Best play: unknown" : isSolved ? `Solved: ${leadText(best, "a draw")}` : `Estimate: ${leadText(best, "level")}`;
+  $("lesson").replaceChildren(...(step?.mark ? [markOf(step), " ", step.lesson] : []));
+}
+
+function showPly(wanted) {
+  const { board, game, steps, showBoard } = view;
+  const ply = (view.ply = clamp(wanted, 0, steps.length));
+  const step = steps[ply - 1];
+  const atEnd = ply === steps.length;
+  const points = board.cells.length;
+  const margin = step?.margin ?? board.startMargin;
+  const black = (points + margin) / 2;
+
+  showBoard(ply);
+  view.showGraph(ply);
+  showClocks(ply, atEnd);
+  showReview(ply, margin);
+  showOutput(ply, atEnd);
+  $("black-score").textContent = black;
+  $("white-score").textContent = points - black;
+  $("balance").style.width = `${(100 * black) / points}%`;
+  $("caption").textContent = `${caption(step, board.cells)} ${atEnd ? verdict(game) : ""}`;
+  $("comment").textContent = step?.comment ? `${game[step.side]}: ${step.comment}` : "";
+  $("slider").value = ply;
+  $("slider").ariaValueText = `Move ${ply} of ${steps.length}`;
+  $("start").ariaDisabled = $("back").ariaDisabled = ply === 0;
+  $("end").ariaDisabled = $("forward").ariaDisabled = atEnd;
+  $("permalink").href = address({ game: game.id, ply });
+
+  const list = $("moves");
+  [...list.children].forEach((item, index) => (item.ariaCurrent = index + 1 === ply ? "step" : null));
+  list.scrollTop = ply ? list.children[ply - 1].offsetTop - list.clientHeight / 2 : 0;
+  if (atEnd) setAutoplay(false);
+  // Browsers refuse an address that changes many times a second, as under a held key.
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", $("permalink").href), 200);
+}
+
+function seek(ply) {
+  setAutoplay(false);
+  showPly(ply);
+}
+
+function setAutoplay(on) {
+  clearInterval(autoplay);
+  autoplay = on ? setInterval(() => showPly(view.ply + 1), AUTOPLAY_MS) : null;
+  $("play").ariaPressed = on;
+  playIcon.setAttribute("d", on ? ICONS.pause : ICONS.play);
+  $("story").ariaLive = on ? "off" : "polite";
+}
+
+const actions = {
+  start: () => seek(0),
+  back: () => seek(view.ply - 1),
+  forward: () => seek(view.ply + 1),
+  end: () => seek(view.steps.length),
+  decisive: () => view.replay.review?.decisive && seek(view.replay.review.decisive),
+  mistake() {
+    const plies = view.replay.review?.mistakes.map(([ply]) => ply) ?? [];
+    if (plies.length) seek(plies.find((ply) => ply > view.ply) ?? plies[0]);
+  },
+  picture: () => saveFile(`${view.game.id}-move-${view.ply}.svg`, pictureOf(view, $("caption").textContent)),
+  play() {
+    setAutoplay(!autoplay);
+    if (autoplay) showPly(view.ply < view.steps.length ? view.ply + 1 : 0);
+  },
+};
+const KEYS = { Home: "start", ArrowLeft: "back", ArrowRight: "forward", End: "end", " ": "play", d: "decisive", m: "mistake" };
+
+for (const [id, action] of Object.entries(actions)) $(id).onclick = action;
+$("slider").oninput = (event) => seek(event.target.value);
+addEventListener("keydown", (event) => {
+  const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
+  if (!view || !action || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.key === " " && event.target.closest("button:not(#moves *)")) return; // It presses that.
+  event.preventDefault();
+  actions[action]();
+});
+new ResizeObserver(() => view?.showGraph(view.ply)).observe($("graph"));
+
+function introduce({ game, replay: { review, detail = "" } }) {
+  document.title = `${game.black} – ${game.white} · ${game.id} · Alternator Arena`;
+  $("game-id").textContent = game.id;
+  $("verdict").textContent = verdict(game);
+  $("detail").textContent = game.ending.reason === "finished" ? "" : detail;
+  for (const side of Object.keys(SIDES)) {
+    const href = BOT_PAGES.get(game[side]) ?? `games.html${address({ bot: game[side] })}`;
+    Object.assign($(`${side}-name`), { textContent: game[side], title: game[side], href });
+  }
+  $("unanalysed").hidden = Boolean(review);
+  $("marks").hidden = !review;
+  $("mistake").hidden = !review?.mistakes.length;
+  $("decisive").hidden = !review?.decisive;
+  $("undecided").hidden = !review || Boolean(review.decisive);
+  $("decisive").querySelector("span").textContent = $("undecided").textContent = review?.headline ?? "";
+}
+
+route(async ({ game: id = "", ply }) => {
+  const requested = location.hash;
+  setAutoplay(false);
+  clearTimeout(addressTimer);
+  view = null;
+  const { board, game, replay, earlier, later, logs } = await source.game(id).catch((error) => {
+    $("replay").hidden = true;
+    throw error;
+  });
+  if (location.hash !== requested) return;
+
+  const steps = readSteps(board, replay);
+  const showBoard = drawBoard($("board"), board, steps);
+  const showGraph = drawGraph($("graph"), board, steps, replay.review, seek);
+  view = { board, game, replay, steps, logs, showBoard, showGraph };
+  introduce(view);
+  for (const [link, other] of [[$("earlier"), earlier], [$("later"), later]]) {
+    link.hidden = !other;
+    if (other) link.href = address({ game: other });
+  }
+  $("moves").replaceChildren(...steps.map(moveItem));
+  $("slider").max = steps.length;
+  $("replay").hidden = false;
+  showPly(ply);
+});

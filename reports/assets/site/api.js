@@ -1,0 +1,70 @@
+// Calls to the JSON API, and the forms that make them.
+//
+// <form data-api="POST api/things"> sends its fields as a JSON object. A refusal is shown in the
+// form. Success fires "done" on it with the answer as `detail`, refreshes the live parts of the
+// page, and shows the form's data-done text. data-confirm asks first; data-then="PATH" goes there.
+"use strict";
+
+const ROOT = new URL(document.documentElement.dataset.siteRoot, location.href);
+const OWN_PAGE = { "X-Arena-Page": "1" };
+
+/** Resolves to the response, or throws the server's sentence. A Blob is sent as it is. */
+async function request(method, path, body) {
+  const isJson = body !== undefined && !(body instanceof Blob);
+  const response = await fetch(new URL(path, ROOT), {
+    method,
+    headers: isJson ? { ...OWN_PAGE, "Content-Type": "application/json" } : OWN_PAGE,
+    body: isJson ? JSON.stringify(body) : body,
+  }).catch(() => {
+    throw new Error("The server cannot be reached: try again in a moment.");
+  });
+  if (response.ok) return response;
+  const refusal = await response.json().catch(() => ({}));
+  throw new Error(refusal.error ?? `The server answered with status ${response.status}.`);
+}
+
+async function api(method, path, body) {
+  const response = await request(method, path, body);
+  return response.status === 204 ? null : response.json();
+}
+
+/** An empty number or time is null; a field marked data-optional is left out when empty. */
+function fieldsOf(form, submitter) {
+  const fields = submitter?.name ? { [submitter.name]: submitter.value } : {};
+  for (const field of form.querySelectorAll(":is(input, select, textarea)[name]:enabled")) {
+    const { name, type, value, checked } = field;
+    if (type === "checkbox" && field.hasAttribute("value")) (fields[name] ??= []).push(...(checked ? [value] : []));
+    else if (type === "checkbox") fields[name] = checked;
+    else if ((type === "radio" && !checked) || (!value && "optional" in field.dataset)) continue;
+    else if (type === "number") fields[name] = value ? Number(value) : null;
+    else if (type === "datetime-local") fields[name] = value ? new Date(value).toISOString() : null;
+    else fields[name] = value;
+  }
+  return fields;
+}
+
+function tell(form, text, isRefusal) {
+  form.querySelector(".outcome")?.remove();
+  const className = isRefusal ? "outcome notice" : "outcome muted";
+  if (text) form.append(element("p", { className, role: isRefusal ? "alert" : "status" }, text));
+}
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!form.dataset.api) return;
+  event.preventDefault();
+  if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
+  const [method, path] = form.dataset.api.split(" ");
+  form.ariaBusy = "true";
+  try {
+    const detail = await api(method, path, method === "DELETE" ? undefined : fieldsOf(form, event.submitter));
+    tell(form, form.dataset.done, false);
+    form.dispatchEvent(new CustomEvent("done", { detail, bubbles: true }));
+    if (form.dataset.then === undefined) await refresh(true);
+    else location.assign(new URL(form.dataset.then, ROOT));
+  } catch (error) {
+    tell(form, error.message, true);
+  } finally {
+    form.ariaBusy = null;
+  }
+});

@@ -1,0 +1,63 @@
+// Keeps each element that has an id and data-live up to date, by asking for the page again.
+// Polling passes every proxy, and an unchanged page costs the server one short answer.
+"use strict";
+
+const LOOK_EVERY_MS = 2000;
+const served = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
+
+/** <time datetime> and <input type="datetime-local" data-utc> are shown in the visitor's own zone. */
+function localise(part) {
+  for (const time of part.querySelectorAll("time[datetime]")) {
+    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  }
+  for (const field of part.querySelectorAll("input[data-utc]:not([data-utc=''])")) {
+    const moment = new Date(field.dataset.utc);
+    field.value = new Date(moment - moment.getTimezoneOffset() * 60000).toISOString().slice(0, 16);
+  }
+}
+
+function isInUse(part) {
+  const selection = getSelection();
+  const hasSelection = !selection.isCollapsed && part.contains(selection.anchorNode);
+  return hasSelection || part.querySelector(":is(input, select, textarea):focus, :active, [aria-busy]");
+}
+
+/** What is open, scrolled or focused stays so. */
+function replaceKeepingPlace(part, fresh) {
+  const focusable = () => [...part.querySelectorAll("a, button, summary, [tabindex]")];
+  const focused = focusable().indexOf(document.activeElement);
+  const opened = new Map([...part.querySelectorAll("details[id]")].map((each) => [each.id, each.open]));
+  const scrolled = [...part.querySelectorAll(".scroll")].map((each) => [each.scrollLeft, each.scrollTop]);
+  part.replaceChildren(...fresh.childNodes);
+  part.querySelectorAll("details[id]").forEach((each) => (each.open = opened.get(each.id) ?? each.open));
+  part.querySelectorAll(".scroll").forEach((each, at) => scrolled[at] && each.scrollTo(...scrolled[at]));
+  focusable()[focused]?.focus({ preventScroll: true });
+  localise(part);
+  part.dispatchEvent(new Event("refreshed", { bubbles: true }));
+}
+
+async function refresh(evenInUse = false) {
+  if (!served.size) return;
+  const response = await fetch(location.href).catch(() => null);
+  const html = response?.ok && (await response.text().catch(() => ""));
+  const isShutOut = [401, 403].includes(response?.status); // No reload: it may show a key that is shown only once.
+  document.body.classList.toggle("shut-out", isShutOut);
+  document.body.classList.toggle("offline", !html && !isShutOut);
+  if (!html) return;
+  const page = new DOMParser().parseFromString(html, "text/html");
+  for (const [id, before] of served) {
+    const fresh = page.getElementById(id);
+    if (fresh && fresh.innerHTML !== before && (evenInUse || !isInUse($(id)))) {
+      served.set(id, fresh.innerHTML);
+      replaceKeepingPlace($(id), fresh);
+    }
+  }
+}
+
+async function keepLooking() {
+  if (!document.hidden) await refresh();
+  setTimeout(keepLooking, LOOK_EVERY_MS);
+}
+
+localise(document);
+if (served.size) setTimeout(keepLooking, LOOK_EVERY_MS);

@@ -1,0 +1,60 @@
+// The organiser's forms: each shows the fields of one format.
+"use strict";
+
+function showFieldsOf(form, format) {
+  for (const part of form.querySelectorAll("[data-formats]")) {
+    part.hidden = !part.dataset.formats.split(" ").includes(format);
+    part.querySelectorAll("input, select").forEach((field) => (field.disabled = part.hidden));
+  }
+}
+
+const starting = $("starting");
+const extending = $("extending");
+const namedBots = () => starting.elements.bots.value.split(/[\s,;]+/).filter(Boolean);
+
+function showChoices() {
+  showFieldsOf(starting, starting.elements.format.value);
+  for (const chip of $("chips").children) chip.ariaPressed = String(namedBots().includes(chip.dataset.bot));
+}
+
+$("chips").addEventListener("click", (event) => {
+  const bot = event.target.closest("[data-bot]")?.dataset.bot;
+  if (!bot) return;
+  const others = namedBots().filter((each) => each !== bot);
+  starting.elements.bots.value = (namedBots().includes(bot) ? others : [...others, bot]).join(" ");
+  showChoices();
+});
+
+starting.addEventListener("input", showChoices);
+starting.addEventListener("refreshed", showChoices);
+starting.addEventListener("done", ({ detail }) => {
+  tell(starting, [`Started ${detail.name}, with ${detail.bots.length} bots.`, ...detail.notices].join(" "), false);
+  starting.elements.name.value = "";
+});
+addEventListener("pageshow", showChoices);
+showChoices();
+
+$("tournaments").addEventListener("click", (event) => {
+  const { extend: name, format, games } = event.target.dataset;
+  if (!name) return;
+  extending.reset();
+  tell(extending, "", false);
+  extending.dataset.api = `POST api/tournaments/${name}/extend`;
+  extending.elements.games.value = extending.elements.max_games.value = games;
+  showFieldsOf(extending, format);
+  $("extension-title").textContent = `Extend ${name}`;
+  $("extension").showModal();
+});
+
+extending.addEventListener("done", () => $("extension").close());
+$("leave-extension").addEventListener("click", () => $("extension").close());
+
+// A new tournament in the list must not turn "only this one" into "the whole contest".
+const scope = $("disqualify-from");
+let chosenScope = scope.value;
+scope.addEventListener("change", () => (chosenScope = scope.value));
+scope.addEventListener("refreshed", () => (scope.value = chosenScope));
+$("disqualify").addEventListener("done", (event) => {
+  event.target.reset();
+  chosenScope = "";
+});
