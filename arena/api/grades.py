@@ -1,0 +1,92 @@
+"""A row for each student of a tournament."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from arena.api import pseudonyms
+from arena.api.entries import authors
+from arena.api.home import Home
+from arena.api.results import games_to_rate, ratings_of
+from arena.api.students import Student, students
+from arena.model import Tournament
+from arena.model.tournaments import GAUNTLET, MATCH, ROUND_ROBIN
+from arena.rating import crosstable
+from arena.tournament.formats import pairs_wanted
+
+_PERSON = ("name", "email", "student_id", "handle")
+_ENTRY = ("bot", "version", "hash", "submitted_at")
+_RATING = ("elo", "elo_low", "elo_high", "rank", "games", "forfeits")
+_FIXED_FORMATS = (ROUND_ROBIN, GAUNTLET, MATCH)  # Results do not decide who meets whom.
+
+
+@dataclass(frozen=True, slots=True)
+class Grades:
+    columns: tuple[str, ...]
+    rows: list[dict[str, Any]]  # What a student lacks is None.
+
+
+def grades(home: Home, tournament: Tournament) -> Grades:
+    store, labels, house = home.store, tournament.labels, _house_columns(tournament)
+    by_account = pseudonyms.of_accounts(store, (each.id for each in authors(store)))
+    by_bot = pseudonyms.of_bots(store, tournament.entrants)
+    with store.database.snapshot():
+        everyone = [s for s in students(home, tournament) if s.account.id in {0, *by_account}]
+        results = games_to_rate(home, tournament)
+    table = ratings_of(home, tournament, results).table
+    if house and tournament.format not in _FIXED_FORMATS:
+        home.say(
+            f"In the format {tournament.format}, others' results decide how often a bot meets "
+            "each house bot. For scores that do not depend on classmates, use a round robin."
+        )
+    rated = {r["bot"]: r for r in table.to_dict("records") if r["games"]}
+    scores = {(r["bot"], r["opponent"]): r["score"] for r in crosstable(results).to_dict("records")}
+    to_play = _games_wanted(tournament) - Counter([*results["black"], *results["white"]])
+    barred = store.contest.rules().disqualified
+    columns = (*_PERSON, "pseudonym", "status", *_ENTRY, *_RATING, *house.values())
+
+    def row_of(student: Student) -> dict[str, Any]:
+        account, row = student.account, dict.fromkeys(columns) | {"games": 0, "forfeits": 0}
+        row |= {column: getattr(account, column) for column in _PERSON}
+        if student.slot is None:
+            return row | {"pseudonym": by_account[account.id], "status": str(student.absence)}
+        bot, label = tournament.entrants[student.slot], labels[student.slot]
+        row |= zip(_ENTRY, (bot.name, bot.version, bot.bundle, student.submitted_at), strict=True)
+        if rating := rated.get(label):
+            row |= {column: round(rating[column], 1) for column in _RATING}
+        for opponent, column in house.items():
+            if (label, opponent) in scores:
+                row[column] = round(scores[label, opponent], 4)
+        out = [each for each in tournament.withdrawals if each.slot == student.slot]
+        states = (
+            (bot.name in barred or any(each.disqualified for each in out), "disqualified"),
+            (out, "withdrawn"),
+            (account.revoked, "revoked"),
+            (to_play[label], "unfinished"),
+            (not rating, "unrated"),
+        )
+        status = next((state for holds, state in states if holds), "played")
+        return row | {"pseudonym": by_bot[bot.name], "status": status}
+
+    return Grades(columns, [row_of(student) for student in everyone])
+
+
+def _house_columns(tournament: Tournament) -> dict[str, str]:
+    """By label."""
+    house = {
+        label: bot.name
+        for label, bot in zip(tournament.labels, tournament.entrants, strict=True)
+        if bot.house
+    }
+    times = Counter(house.values())
+    return {label: f"score_vs_{label if times[n] > 1 else n}" for label, n in house.items()}
+
+
+def _games_wanted(tournament: Tournament) -> Counter[str]:
+    """By label, where that is known beforehand."""
+    wanted: Counter[str] = Counter()
+    if tournament.format in _FIXED_FORMATS:
+        labels = tournament.labels
+        for pairing, pairs in pairs_wanted(tournament).items():
+            wanted.update({labels[slot]: 2 * pairs for slot in pairing})
+    return wanted

@@ -1,0 +1,183 @@
+"""A whole tournament in one TOML file."""
+
+import os
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from arena.api.home import Home
+from arena.api.options import Options
+from arena.api.roster import Roster, is_path
+from arena.api.running import Execution, check_execution, run_tournament
+from arena.model import InputError, did_you_mean
+from arena.model.text import check_name, fit_name, quoted
+from arena.model.tournaments import ADAPTIVE
+from arena.submission.text_files import parse_toml
+from arena.tournament.book import read_limited
+
+_MAX_FILE_MB = 1
+_OPTIONS = [option.name for option in fields(Options)]
+_KEYS = ["name", "bots", *_OPTIONS]
+_BOT_KEYS = ["path", "name", "args", "env"]
+_OTHER_WORDS = {
+    **dict.fromkeys(("players", "entrants", "engines"), "bots"),
+    **dict.fromkeys(("tc", "time_control", "clock"), "time"),
+    "board": "size",
+    "book": "openings",
+    "rounds": "games",
+    "type": "format",
+}
+_NUMBERS = {"games", "max_games", "seed", "opening_plies", "memory", "startup", "precision"}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A bot that is submitted with a name, arguments or variables of its own."""
+
+    path: Path
+    name: str | None
+    args: list[str]
+    env: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class TournamentFile:
+    name: str
+    bots: list[str | Entry]
+    options: Options
+
+
+def is_tournament_file(word: str) -> bool:
+    """No tournament's name has a dot. Notepad adds the .txt."""
+    return word.lower().endswith((".toml", ".toml.txt"))
+
+
+def run_file(
+    home: Home, path: Path, bots: Sequence[str], flags: Options, execution: Execution
+) -> dict[str, Any]:
+    """`bots` and `flags` override the file's."""
+    described = read_tournament_file(path)
+    options = _overridden(described.options, flags)
+    check_execution(home, execution)
+    if not bots:
+        stored = home.store.tournaments.get(described.name)
+        roster = Roster(home, stored.settings if stored else options.new_settings())
+        roster.check_known(str(b.path) if isinstance(b, Entry) else b for b in described.bots)
+        bots = [
+            roster.submit(bot.path, name=bot.name, args=bot.args, env=bot.env).label
+            if isinstance(bot, Entry)
+            else bot
+            for bot in described.bots
+        ]
+    return run_tournament(home, described.name, bots, options, execution)
+
+
+def _overridden(written: Options, flags: Options) -> Options:
+    """A flag also overrides the keys that it cannot be combined with."""
+    given = {name: value for name in _OPTIONS if (value := getattr(flags, name)) is not None}
+    displaced: list[str] = []
+    if given.keys() & {"openings", "opening_plies"}:
+        displaced += ["openings", "opening_plies"]
+    if flags.format:
+        displaced += ["games"] if flags.format == ADAPTIVE else ["max_games", "precision"]
+    return replace(written, **(dict.fromkeys(displaced) | given))
+
+
+def read_tournament_file(path: Path) -> TournamentFile:
+    table = parse_toml(read_limited(path, _MAX_FILE_MB), quoted(path.name), 'time = "10+0.1"')
+    folder = path.expanduser().absolute().parent
+    try:
+        if not table:
+            raise InputError('Nothing is set: start with bots = ["oak", "./elm"].')
+        values = _known(_without_heading(table), _KEYS)
+        name = values.pop("name", fit_name(re.sub(r"(?i)\.toml(\.txt)?$", "", path.name)))
+        bots = values.pop("bots", [])
+        if not isinstance(bots, list):
+            raise InputError('bots must be a list, as in bots = ["oak", "./elm"].')
+        options = {key: _as_option(key, value) for key, value in values.items()}
+        if "openings" in options:
+            options["openings"] = _path(folder, options["openings"])
+        return TournamentFile(
+            check_name(_text(name, "name").lower(), "tournament"),
+            [_bot(folder, bot) for bot in bots],
+            Options(**options),
+        )
+    except InputError as error:
+        raise InputError(f"In {quoted(path.name)}: {error}") from None
+
+
+def _without_heading(table: dict[str, Any]) -> list[tuple[str, Any]]:
+    items: list[tuple[str, Any]] = []
+    for key, value in table.items():
+        if key.lower() == "tournament" and isinstance(value, dict):
+            items += value.items()
+        else:
+            items.append(("bots" if key.lower() == "bot" else key, value))
+    return items
+
+
+def _known(items: list[tuple[str, Any]], keys: list[str]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for written, value in items:
+        key = re.sub("[- ]", "_", written.strip().lower())
+        if key in values:
+            raise InputError(f"{key} is set twice: keep one.")
+        if key not in keys and key in _KEYS:
+            raise InputError(f"{key} belongs to the tournament: move it above the first [[bots]].")
+        if key not in keys:
+            hint = did_you_mean(_OTHER_WORDS.get(key, key), keys)
+            raise InputError(f"{quoted(written)} is not one of the keys {', '.join(keys)}.{hint}")
+        values[key] = value
+    return values
+
+
+def _as_option(key: str, value: Any) -> Any:
+    """Forgives quotes around a number, and a time without them."""
+    if key == "time" and type(value) in (int, float):
+        return str(value)
+    if key in _NUMBERS and isinstance(value, str):
+        if re.fullmatch(r"\s*[0-9]{1,19}\s*", value):
+            return int(value)
+        if re.fullmatch(r"\s*[0-9]{1,19}\.[0-9]{1,9}\s*", value):
+            value = float(value)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _text(value: object, key: str) -> str:
+    if not isinstance(value, str) or not value.strip() or "\0" in value:
+        raise InputError(f"{key} must be text in quotes.")
+    return value.strip()
+
+
+def _path(folder: Path, value: object) -> Path:
+    return folder / os.path.expanduser(_text(value, "A path").replace("\\", "/"))
+
+
+def _bot(folder: Path, bot: object) -> str | Entry:
+    if not isinstance(bot, dict):
+        word = _text(bot, "Each of the bots")
+        return str(_path(folder, word)) if is_path(word) or re.search(r"[.\\]", word) else word
+    values = _known(list(bot.items()), _BOT_KEYS)
+    if values.keys() == {"name"}:
+        return _text(values["name"], "A bot's name")
+    if "path" not in values:
+        raise InputError('A bot with args or env needs its files, as in path = "./oak".')
+    name = _text(values["name"], "A bot's name").lower() if "name" in values else None
+    args, env = values.get("args", []), values.get("env", {})
+    try:
+        args = shlex.split(args) if isinstance(args, str) else args
+    except ValueError:
+        raise InputError(f"args {quoted(args)} has a quote or backslash left open.") from None
+    if not isinstance(args, list) or not isinstance(env, dict):
+        raise InputError('Write args = ["--depth", "4"] and env = { NAME = "value" }.')
+    variables = {key: _word(value) for key, value in env.items()}
+    return Entry(_path(folder, values["path"]), name, list(map(_word, args)), variables)
+
+
+def _word(value: object) -> str:
+    if isinstance(value, dict | list):
+        raise InputError("Each of args, and each value in env, must be text or a number.")
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,140 @@
+"""The author's loop: check a bot, match it against another, and play a lost game again."""
+
+import dataclasses
+import math
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arena.cli.checks import check_text
+from arena.cli.console import (
+    as_bot,
+    command_line,
+    home_option,
+    json_option,
+    open_arena,
+    open_home,
+    print_json,
+    say,
+)
+from arena.cli.playing import fail_if_set_aside, playing, run_options
+from arena.cli.transcript import transcript
+from arena.model import ArenaError
+from arena.model.text import counted, printable
+
+
+@click.command()
+@click.argument("path")
+@json_option
+@home_option
+def check(path: str, as_json: bool) -> None:
+    """Build a bot and try it against the protocol."""
+    from arena.api.checking import check_bot
+
+    bot, checks = check_bot(open_home(), Path(path))
+    done = []
+    for each in checks:
+        done.append(each)
+        if not as_json:
+            click.echo(printable(check_text(dataclasses.asdict(each))))
+    failed = sum(each.status == "failed" for each in done)
+    if as_json:
+        listed = [dataclasses.asdict(each) for each in done]
+        print_json({"bot": bot.name, "ok": not failed, "checks": listed})
+    if failed:
+        raise ArenaError(f"{bot.name} failed {counted(failed, 'check')}.")
+    say(f"Next: {command_line('match', as_bot(path), 'greedy')}")
+
+
+def elo_sentence(result: dict[str, Any]) -> str:
+    elo, low, high = result["elo"], result["elo_low"], result["elo_high"]
+    if math.isnan(elo):
+        return "No pair of games counts, so there is no Elo difference."
+    if math.isinf(elo):
+        bound = f"at least {low:+.0f}" if elo > 0 else f"at most {high:+.0f}"
+        return f"Elo difference: {bound} (95%); a clean sweep has no other bound."
+    return f"Elo difference: {round(elo):+} (95% interval {round(low):+} to {round(high):+})."
+
+
+def forfeit_lines(result: dict[str, Any]) -> list[str]:
+    return [
+        f"{label} forfeited {counted(count, 'game')}: {command_line('games', result['name'])}"
+        for label, count in zip(result["bots"], result["forfeits"], strict=True)
+        if count
+    ]
+
+
+def describe_match(result: dict[str, Any]) -> str:
+    first, second = result["bots"]
+    wins, draws, losses = result["wins"], result["draws"], result["losses"]
+    points = sorted((wins + draws / 2, losses + draws / 2), reverse=True)
+    verb = f"{first} beats {second}" if wins > losses else f"{second} beats {first}"
+    lines = [
+        f"{verb if wins != losses else f'{first} and {second} tie'}, {points[0]:g}-{points[1]:g}.",
+        f"{first}: {wins} won, {draws} drawn, {losses} lost; score {result['score']:.1%}.",
+        *forfeit_lines(result),
+        elo_sentence(result),
+    ]
+    if result["game"]:
+        lines.append(f"Its worst game: {command_line('show', result['game'])}")
+    return "\n".join(lines)
+
+
+@click.command()
+@click.argument("first", metavar="BOT")
+@click.argument("second", metavar="BOT")
+@run_options
+def match(
+    first: str,
+    second: str,
+    as_json: bool,
+    workers: int | None,
+    redis: str | None,
+    dry_run: bool,
+    **options: Any,
+) -> None:
+    """Play a quick head-to-head, off the leaderboard. A folder need not be submitted."""
+    from arena.api.matches import play_match, with_replay
+    from arena.api.options import Options
+    from arena.api.running import Execution
+
+    home = open_home()
+    with playing() as progress:
+        how = Execution(workers=workers, redis=redis, dry_run=dry_run, progress=progress)
+        result = play_match(home, (first, second), Options(**options), how)
+    if as_json:
+        print_json(result if dry_run else with_replay(home, result))
+    elif not dry_run:
+        click.echo(describe_match(result))
+        if replay := with_replay(home, result)["replay"]:
+            click.echo(f"Replay: {replay}")
+    if not dry_run:
+        fail_if_set_aside(result)
+
+
+@click.command()
+@click.argument("game_id", metavar="GAME")
+@click.option("--ply", type=int, metavar="N", help="Keep N moves. Default: the opening.")
+@click.option("--bot", metavar="BOT", help="Another bot, or a folder, takes the loser's seat.")
+@click.option("--by-hand", is_flag=True, help="You start the loser yourself; clocks are off.")
+@click.option("--side", type=click.Choice(["black", "white"]), help="This seat, not the loser's.")
+@click.option("--clocks/--no-clocks", default=True, help="Whether a bot can lose on time.")
+@click.option(
+    "--catch-up/--no-catch-up",
+    default=True,
+    help="Whether bots are first asked for the kept moves, which restores their state.",
+)
+@json_option
+@home_option
+def replay(game_id: str, as_json: bool, **options: Any) -> None:
+    """Play a stored game again from any move, with the same seeds."""
+    game = open_arena().replay(game_id, **options)
+    if as_json:
+        print_json(game)
+        return
+    click.echo(printable(transcript(game)))
+    if (differs := game["differs_at"]) is None:
+        click.echo("The moves are the same as in the stored game.")
+    else:
+        click.echo(f"It first differs from the stored game at move {differs}.")

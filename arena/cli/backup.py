@@ -1,0 +1,36 @@
+"""Commands that put a home into one file, and take it out again."""
+
+import click
+
+from arena.cli.console import command_line, home_option, json_option, open_arena, print_json, say
+
+
+@click.command()
+@click.argument("file", required=False)
+@json_option
+@home_option
+def backup(file: str | None, as_json: bool) -> None:
+    """Write the whole home to one archive, even while it is served.
+
+    FILE may be a folder. Default: arena-backup-DATE-TIME.zip here.
+    """
+    written = open_arena().backup(file)
+    if as_json:
+        print_json(written)
+    else:
+        say(f"Wrote {written['file']} ({written['bytes'] / 2**20:,.1f} MB).")
+        say("It holds everyone's source and details: keep it private.")
+
+
+@click.command()
+@click.argument("file")
+@json_option
+@home_option
+def restore(file: str, as_json: bool) -> None:
+    """Turn a backup into a home, which must be new or empty."""
+    restored = open_arena().restore(file)
+    if as_json:
+        print_json(restored)
+    else:
+        say(f"Restored the backup of {restored['created_at']} into {restored['home']}.")
+        say(f"Check it with: {command_line('verify')}")

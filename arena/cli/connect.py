@@ -1,0 +1,76 @@
+"""Playing in a contest from one's own machine."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arena.cli.console import say
+from arena.model import InputError
+from arena.model.text import one_line
+
+
+def _print_line(game: dict[str, Any]) -> None:
+    line = f"{game['id']}: {game['outcome']} as {game['color']}"
+    if game["reason"] != "aborted":
+        line += f", {game['black_score']}-{game['white_score']}"
+    click.echo(one_line(f"{line}. {game['detail']}", 500))
+
+
+def _print_json_line(game: dict[str, Any]) -> None:
+    click.echo(json.dumps(game))
+
+
+@click.command()
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--name", help="The remote bot's name. Default: from bot.toml or the path.")
+@click.option("--gateway", metavar="HOST:PORT", help="With $ARENA_TOKEN, in place of a login.")
+@click.option("--ca-file", metavar="FILE", help="Trust this certificate, if it is self-signed.")
+@click.option("--tls/--no-tls", default=None, help="Whether the gateway uses TLS, if not guessed.")
+@click.option("--plain", is_flag=True, help="Build with your own tools and libraries, as they are.")
+@click.option("--json", "as_json", is_flag=True, help="Print each game as a line of JSON.")
+def connect(
+    path: Path,
+    name: str | None,
+    gateway: str | None,
+    ca_file: str | None,
+    tls: bool | None,
+    plain: bool,
+    as_json: bool,
+) -> None:
+    """Play in a contest from this machine, until Ctrl-C.
+
+    The bot runs here, with no sandbox, and its files are not sent. Changed files make a new
+    version.
+    """
+    import tempfile
+
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # Each failure is told once, in a sentence.
+    from arena.client import session
+    from arena.client.connect import tickets
+    from arena.client.connect.building import prepare
+    from arena.client.connect.connection import Connection
+    from arena.submission import read_submission
+
+    ticket, login = None, None if gateway else session.current()
+    if gateway and name:
+        raise InputError("With --gateway the token decides which bot plays: leave --name out.")
+    if gateway:
+        ticket = tickets.by_hand(gateway, os.environ.get("ARENA_TOKEN", ""), tls, ca_file)
+    elif not login:
+        raise InputError(
+            "There is no contest to connect to: use arena login URL first, or give --gateway "
+            "HOST:PORT with the bot's token in ARENA_TOKEN."
+        )
+    submission = read_submission(path)
+    with tempfile.TemporaryDirectory(prefix="arena-", ignore_cleanup_errors=True) as scratch:
+        if submission.recipe.build:
+            say("Building.")
+        program = prepare(submission, Path(scratch), plainly=plain)
+        if login:
+            name, digest = name or submission.name, submission.bundle.digest
+            ticket = tickets.from_site(login, name, digest, tls, ca_file)
+        assert ticket
+        Connection(program, ticket, say, _print_json_line if as_json else _print_line).keep_up()

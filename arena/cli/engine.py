@@ -1,0 +1,63 @@
+"""Commands that ask the engine alone."""
+
+import click
+
+from arena import game
+from arena.cli.console import home_option, json_option, print_json
+from arena.model import ArenaError, InputError
+from arena.model.text import sentence
+
+# Cells, and the depth that takes up to some minutes on a board of so many.
+_DEEPEST = ((12, 24), (16, 9), (25, 7), (36, 6), (64, 5))
+_size_option = click.option("--size", default="8x8", metavar="WxH", help="Default: 8x8.")
+
+
+def _position(size: str, moves: tuple[str, ...] = ()) -> game.Position:
+    try:
+        position = game.Position.start(*game.parse_size(size))
+    except ValueError as error:
+        raise InputError(sentence(str(error))) from None
+    for number, move in enumerate(" ".join(moves).replace(",", " ").split(), 1):
+        try:
+            position = position.play(game.normalize_move(move))
+        except game.MoveError as error:
+            raise InputError(f"Move {number} cannot be played: {error}.") from None
+    return position
+
+
+@click.command()
+@click.argument("depth", type=click.IntRange(0, 200))
+@_size_option
+@json_option
+@home_option
+def perft(depth: int, size: str, as_json: bool) -> None:
+    """Count the move sequences of a given length."""
+    position = _position(size)
+    cells = len(position.sizes)
+    deepest = next(limit for most_cells, limit in _DEEPEST if cells <= most_cells)
+    if deepest < depth <= 2 * cells:
+        raise InputError(f"On {size} the depth can be at most {deepest}: try a smaller --size.")
+    nodes = game.perft(position, depth)
+    if as_json:
+        print_json({"size": f"{position.width}x{position.height}", "depth": depth, "nodes": nodes})
+    else:
+        click.echo(nodes)
+
+
+@click.command()
+@click.argument("moves", nargs=-1, metavar="[MOVE]...")
+@_size_option
+@json_option
+@home_option
+def solve(moves: tuple[str, ...], size: str, as_json: bool) -> None:
+    """Find the final margin of perfect play after some moves."""
+    try:
+        margin, best_move, nodes = game.solve(_position(size, moves))
+    except game.TooHardError as error:
+        raise ArenaError(sentence(str(error))) from None
+    if as_json:
+        print_json({"margin": margin, "best_move": best_move, "nodes": nodes})
+        return
+    outcome = f"{'Black' if margin > 0 else 'White'} wins by {abs(margin)}" if margin else "a draw"
+    advice = f" Best move: {best_move}." if best_move else ""
+    click.echo(f"Margin {margin:+} (Black minus White): {outcome}.{advice}")

@@ -1,0 +1,61 @@
+"""Commands about the pool and this machine."""
+
+import contextlib
+
+import click
+
+from arena.cli.console import chosen_home, home_option, json_option, print_json, say
+from arena.cli.playing import games_cell, redis_option, workers_option
+
+
+@click.command()
+@redis_option(required=True)
+@workers_option
+@home_option
+def worker(redis: str, workers: int | None) -> None:
+    """Join a pool, and play its games until Ctrl-C."""
+    from arena.api.home import Home
+    from arena.api.workers import work
+
+    with contextlib.suppress(KeyboardInterrupt):
+        work(Home(chosen_home(), say), redis, workers)
+
+
+@click.command()
+@redis_option()
+@json_option
+@home_option
+def status(redis: str | None, as_json: bool) -> None:
+    """Show workers, queue and progress: on that Redis, or else of this home's runs."""
+    from arena.api import workers
+    from arena.api.home import Home
+    from arena.cli.tables import print_table
+
+    home = Home(chosen_home(), say)
+    found = workers.status(home, redis)
+    if as_json:
+        print_json(found)
+        return
+    if found["runs"]:
+        headings = ["Tournament", ">Played", ">Games", ">Batches queued", ">Workers"]
+        rows = (run | {"games": games_cell(run)} for run in found["runs"])
+        print_table(
+            headings, ([v for k, v in row.items() if k != "may_stop_early"] for row in rows)
+        )
+    else:
+        click.echo(f"No tournament is running {'on this Redis' if redis else 'in this home'}.")
+    if found["workers"]:
+        click.echo()
+        print_table(
+            ["Machine", ">Process", "Sandbox", "State", "Bots", "Declined"],
+            (
+                [
+                    *(each["machine"], each["pid"], each["isolation"]),
+                    *(each["state"].replace("_", " "), each["playing"]),
+                    " ".join(each["declined"]),
+                ]
+                for each in found["workers"]
+            ),
+        )
+    elif found["runs"] or redis:
+        click.echo("There are no workers.")

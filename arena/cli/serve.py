@@ -1,0 +1,56 @@
+"""The command that hosts a contest."""
+
+import json
+from typing import Any
+
+import click
+
+from arena.cli.console import command_line, home_option, json_option, open_home, say
+from arena.cli.playing import redis_option, workers_option
+from arena.model.defaults import DEFAULT_MEMORY_MB, DEFAULT_TIME
+
+_PORT = click.IntRange(0, 65534)
+
+
+@click.command()
+@click.option("--port", type=_PORT, default=8000, metavar="N", help="Default: 8000; 0 for any.")
+@click.option("--host", default="localhost", help="Default: localhost; 0.0.0.0 for everyone.")
+@click.option("--gateway-port", type=_PORT, metavar="N", help="For remote bots. Default: the next.")
+@click.option("--tls-cert", metavar="FILE", help="A PEM certificate chain, for both ports.")
+@click.option("--tls-key", metavar="FILE", help="Its key.")
+@click.option("--url", metavar="ADDRESS", help="The site's address, as visitors reach it.")
+@click.option("--gateway-address", metavar="HOST:PORT", help="The gateway's, as bots reach it.")
+@click.option("--gateway-tls", is_flag=True, help="A proxy at that address adds TLS.")
+@click.option("--title", metavar="TEXT", help="The contest's name.")
+@click.option("--private/--public", default=None, help="Whether looking needs an account.")
+@click.option("--time", metavar="T", help=f"The ladder's clock. Default: {DEFAULT_TIME}.")
+@click.option("--size", metavar="WxH", help="The ladder's board. Default: 8x8.")
+@click.option("--memory", type=int, metavar="MB", help=f"Per bot. Default: {DEFAULT_MEMORY_MB}.")
+@click.option("--ladder", metavar="NAME", help="A new name starts a new ladder. Default: ladder.")
+@click.option("--new-login", is_flag=True, help="Replace the organiser's key, and print it.")
+@click.option("--allow-unsandboxed", is_flag=True, help="Run bots without the full sandbox.")
+@workers_option
+@redis_option()
+@json_option
+@home_option
+def serve(
+    time: str | None, size: str | None, memory: int | None, as_json: bool, **service: Any
+) -> None:
+    """Host a contest: the site, a ladder, and a gateway for remote bots."""
+    from arena.api.options import Options
+    from arena.web import serving
+
+    def announce(addresses: dict[str, Any]) -> None:
+        if as_json:
+            click.echo(json.dumps(addresses))
+            return
+        click.echo(f"Site:       {addresses['url']}\nGateway:    {addresses['gateway']}")
+        if addresses["login"]:
+            click.echo(f"Organiser:  {addresses['login']}")
+            say("Keep the organiser's link: it is your key, and is shown only now.")
+        else:
+            say(f"If the organiser's link is lost: {command_line('serve', '--new-login')}")
+        say("Ctrl-C stops the server. The same command goes on where it stopped.")
+
+    options = Options(time=time, size=size, memory=memory)
+    serving.serve(open_home(), serving.Service(**service), options, announce)

@@ -1,0 +1,80 @@
+"""Whether a command works on the site of `arena login`, or on a home."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from arena.cli.checks import check_text
+from arena.cli.console import DEFAULT_HOME, login_in_force, open_arena, say
+from arena.model import BotError, InputError
+from arena.model.text import check_name, counted
+
+if TYPE_CHECKING:
+    from arena.api import Arena
+    from arena.client.results import SiteResults
+
+AT_HOME = f"add --home {DEFAULT_HOME}"
+_STAGES = {"building": "Building…", "checking": "Checking it against the protocol…"}
+
+
+def open_site() -> "SiteResults | None":
+    if not (login := login_in_force()):
+        return None
+    from arena.client.results import SiteResults
+    from arena.client.session import Session
+
+    session = Session(login.url, login.key, login.ca_file)
+    click.get_current_context().call_on_close(session.close)
+    say(f"Site: {login.url}")
+    return SiteResults(session)
+
+
+def open_results() -> "SiteResults | Arena":
+    return open_site() or open_arena()
+
+
+def refuse_on_a_site(given: dict[str, object], cure: str = "leave it out") -> None:
+    for flag, value in given.items():
+        if value:
+            raise InputError(f"A site does not take {flag}: {cure}, or {AT_HOME} to work here.")
+
+
+def submit_to(site: "SiteResults", path: str, name: str | None, note: str) -> dict[str, Any]:
+    """Tells its progress on stderr, and returns the accepted version."""
+    from arena.client.submitting import follow, send
+    from arena.submission import read_submission
+
+    submission = read_submission(Path(path))
+    name = name and check_name(name, "bot")
+    if submission.left_out:
+        say(submission.left_out_notice)
+    received = state = send(site.session, submission, name, note)
+    page = f"{site.session.url}/my/submissions/{state['id']}"
+    say(f"Received. It goes on even if you stop watching: {page}")
+    said = set[str]()
+    for state in follow(site.session, received):
+        for text in _news(state):
+            if text not in said:
+                said.add(text)
+                say(text)
+    if state["state"] == "rejected":
+        is_shown = any(check["output"] == state["output"] for check in state["checks"])
+        raise BotError(
+            f"{state['bot']} was rejected. {state['error']}", "" if is_shown else state["output"]
+        )
+    version = state["bot"], state["version"]
+    return next(bot for bot in site.bots() if (bot["bot"], bot["version"]) == version)
+
+
+def _news(state: dict[str, Any]) -> Iterator[str]:
+    if state["state"] == "queued":
+        ahead = (state["queue_position"] or 1) - 1
+        behind = f", behind {counted(ahead, 'other')}" if ahead else ""
+        yield f"Waiting. {state['error']}" if state["error"] else f"In the queue{behind}…"
+    if stage := _STAGES.get(state["state"]):
+        yield stage
+    yield from map(check_text, state["checks"])
+    details = {check["detail"] for check in state["checks"]}
+    yield from (f"Warning: {each}" for each in state["warnings"] if each not in details)

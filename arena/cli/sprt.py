@@ -1,0 +1,109 @@
+"""The command that says whether a new version is stronger."""
+
+import re
+from collections import deque
+from typing import Any
+
+import click
+
+from arena.cli.author import elo_sentence, forfeit_lines
+from arena.cli.console import open_arena, print_json
+from arena.cli.playing import fail_if_set_aside, playing, run_options
+from arena.model.defaults import DEFAULT_SPRT_GAMES
+from arena.model.hypotheses import MOST_ELO, Hypotheses
+from arena.model.text import counted
+
+_STATUS = {"accepted": 0, "rejected": 3, "undecided": 4}
+_USUAL = Hypotheses()
+
+
+def _verdict_sentence(result: dict[str, Any]) -> str:
+    new, old = result.get("bots", ("the new bot", "the old one"))
+    elo0, elo1 = result["elo0"], result["elo1"]
+    unit = "Elo" if result["model"] == "logistic" else "normalized Elo"
+    if result["verdict"] == "accepted":
+        claim = f"is stronger than {old}" + (f" by more than {elo0:g} {unit}" if elo0 else "")
+        if elo0 < 0:
+            claim = f"is less than {-elo0:g} {unit} weaker than {old}, if at all"
+        return f"Accepted: {new} {claim}."
+    if result["verdict"] == "rejected":
+        claim = f"is not {elo1:g} {unit} stronger than {old}"
+        if elo1 <= 0:
+            claim = f"is weaker than {old}" + (f" by more than {-elo1:g} {unit}" if elo1 else "")
+        return f"Rejected: {new} {claim}."
+    if "bots" not in result:
+        return "Undecided: it takes more games to tell."
+    if result["set_aside"]:
+        return "Undecided: the test waits for games that could not be played."
+    if result["played"] < result["games_per_pairing"]:
+        return "Undecided: too few pairs count. Use more openings, or mend bots that do not start."
+    return (
+        f"Undecided after {counted(result['played'], 'game')}. To go on, repeat the command with "
+        f"--seed {result['seed']} --max-games {2 * result['games_per_pairing']}."
+    )
+
+
+def _describe(result: dict[str, Any]) -> str:
+    lines = [
+        _verdict_sentence(result),
+        f"Log-likelihood ratio {result['llr']:.2f} after {counted(sum(result['pairs']), 'pair')} "
+        f"of games; {result['llr_lower']:.2f} rejects and {result['llr_upper']:.2f} accepts.",
+        f"Pairs that scored 0, 1/2, 1, 3/2 and 2 points: {', '.join(map(str, result['pairs']))}.",
+        elo_sentence(result),
+    ]
+    if ignored := result.get("pairs_ignored"):
+        lines.append(f"Not counted: {counted(ignored, 'pair')}, void or repeated move for move.")
+    return "\n".join(lines + (forfeit_lines(result) if "bots" in result else []))
+
+
+def _counts(text: str) -> list[int]:
+    """Empty for anything but whole numbers, which may be pasted with their brackets."""
+    words = re.split(r"[,;\s]+", text.strip("[]() "))
+    return list(map(int, words)) if all(re.fullmatch("[0-9]{1,18}", w) for w in words) else []
+
+
+@click.command()
+@click.argument("new", required=False)
+@click.argument("old", required=False)
+@click.option("--elo0", default=_USUAL.elo0, show_default=True, help="A gain to be rejected.")
+@click.option("--elo1", default=_USUAL.elo1, show_default=True, help="A gain to be accepted.")
+@click.option(
+    "--model",
+    type=click.Choice(list(MOST_ELO), case_sensitive=False),
+    default=_USUAL.model,
+    show_default=True,
+    help="The kind of Elo in --elo0 and --elo1.",
+)
+@click.option("--alpha", default=_USUAL.alpha, show_default=True, help="Risk of accepting elo0.")
+@click.option("--beta", default=_USUAL.beta, show_default=True, help="Risk of rejecting elo1.")
+@click.option(
+    "--max-games", type=int, metavar="N", help=f"Give up here. Default: {DEFAULT_SPRT_GAMES}."
+)
+@click.option("--pairs", metavar="A,B,C,D,E", help="Judge these counts, and play nothing.")
+@run_options
+def sprt(
+    new: str | None, old: str | None, pairs: str | None, as_json: bool, **options: Any
+) -> None:
+    """Play until it is clear whether NEW is stronger than OLD.
+
+    The exit status is 0 when accepted, 3 when rejected, and 4 when undecided.
+    """
+    latest = deque([0.0], maxlen=1)
+    with playing(lambda: f"LLR {latest[0]:+.2f}") as progress:
+        result = open_arena().sprt(
+            new,
+            old,
+            pairs=None if pairs is None else _counts(pairs),
+            progress=progress,
+            on_llr=latest.append,
+            **options,
+        )
+    if as_json:
+        print_json(result)
+    if "verdict" not in result:  # A dry run.
+        return
+    if not as_json:
+        click.echo(_describe(result))
+    if pairs is None:
+        fail_if_set_aside(result)
+    raise click.exceptions.Exit(_STATUS[result["verdict"]])

@@ -1,0 +1,108 @@
+"""Commands that play tournaments, and list them."""
+
+import sys
+from typing import Any
+
+import click
+
+from arena.cli.console import (
+    command_line,
+    home_option,
+    json_option,
+    open_arena,
+    open_home,
+    open_in_browser,
+    print_json,
+    print_json_list,
+    say,
+)
+from arena.cli.playing import (
+    fail_if_set_aside,
+    games_cell,
+    playing,
+    redis_option,
+    run_options,
+    workers_option,
+)
+from arena.cli.site import open_results
+from arena.model.tournaments import RATED_FORMATS
+
+
+@click.command()
+@click.argument("tournament")
+@click.argument("bots", nargs=-1, metavar="[BOT]...")
+@click.option("--format", metavar="NAME", help=f"{', '.join(RATED_FORMATS)}. Default: the first.")
+@click.option("--precision", type=float, metavar="ELO", help="Adaptive: stop at this ± interval.")
+@click.option("--max-games", type=int, metavar="N", help="Adaptive: stop after so many in all.")
+@run_options
+def run(tournament: str, bots: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Play a tournament, or go on with it.
+
+    TOURNAMENT is a name, or a .toml file that describes it. A BOT is oak, oak@3 or a path.
+    With none named, all submitted bots play; a lone one meets the house bots.
+    """
+    from arena.cli.rating_tables import print_leaderboard
+
+    arena = open_arena()
+    with playing() as progress:
+        summary = arena.run(tournament, bots, progress=progress, **options)
+    if as_json:
+        print_json(summary)
+    if options["dry_run"]:
+        return
+    if not as_json:
+        print_leaderboard(arena.leaderboard(summary["name"]))
+    fail_if_set_aside(summary)
+    say(f"Next: {command_line('report', summary['name'], '--open')}")
+
+
+@click.command()
+@workers_option
+@redis_option()
+@json_option
+@home_option
+def demo(as_json: bool, **options: Any) -> None:
+    """Play the house bots, and get a leaderboard and a report."""
+    from arena.api.demo import play_demo
+    from arena.api.running import Execution
+    from arena.cli.rating_tables import print_leaderboard, rows_of
+
+    arena = open_arena()
+    with playing() as progress:
+        summary = play_demo(open_home(), Execution(progress=progress, **options))
+    table, index = arena.leaderboard("demo"), arena.report("demo")
+    if as_json:
+        print_json(summary | {"leaderboard": rows_of(table), "report": str(index)})
+    else:
+        print_leaderboard(table)
+        click.echo(f"\nReport: {index.as_uri()}")
+        if sys.stdout.isatty():
+            open_in_browser(index.as_uri())
+    fail_if_set_aside(summary)
+    say(f"Next, write a bot of your own: {command_line('new', 'python', 'mybot')}")
+
+
+@click.command()
+@json_option
+@home_option
+def tournaments(as_json: bool) -> None:
+    """List the tournaments."""
+    from arena.cli.tables import print_table
+
+    summaries = open_results().tournaments()
+    if as_json:
+        print_json_list(summaries)
+    elif not summaries:
+        say("No tournament has been played yet: try arena demo.")
+    else:
+        print_table(
+            ["Tournament", "Format", ">Bots", ">Played", ">Games", "Time", "Size", "Created (UTC)"],
+            (
+                [
+                    *(each["name"], each["format"], len(each["bots"]), each["played"]),
+                    *(games_cell(each), each["time"], each["size"]),
+                    each["created_at"][:16].replace("T", " "),
+                ]
+                for each in summaries
+            ),
+        )
