@@ -1,0 +1,1 @@
+"""`arena connect`: a bot on its author's machine, playing through a gateway."""

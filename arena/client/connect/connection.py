@@ -1,0 +1,131 @@
+"""Relays a local bot to a gateway, and starts afresh whenever the stream ends."""
+
+import contextlib
+import random
+import time
+from collections.abc import Callable
+from typing import Any
+
+import grpc
+from grpc import StatusCode
+
+from arena.client.connect.building import LocalProgram
+from arena.client.connect.local_bot import COLORS, SERVICE, LocalBot
+from arena.client.connect.tickets import Ticket
+from arena.model import ArenaError, BotError, ForbiddenError
+from arena.model.text import one_line
+from arena.protocol.v1 import referee_pb2 as wire
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 15.0
+_STEADY_SECONDS = 30  # A stream that lasted so long, or saw a game through, ends the back-off.
+_DIAL_SECONDS = 120
+_STARTS_ALLOWED = 3
+_FOR_GOOD = (StatusCode.UNAUTHENTICATED, StatusCode.PERMISSION_DENIED)
+
+
+class Connection:
+    def __init__(
+        self,
+        program: LocalProgram,
+        ticket: Ticket,
+        say: Callable[[str], None],
+        report: Callable[[dict[str, Any]], None],
+    ) -> None:
+        self._program, self._ticket, self._say, self._report = program, ticket, say, report
+        self._pause, self._false_starts = _FIRST_PAUSE, 0
+        self._has_connected = self._has_played = False
+
+    def keep_up(self) -> None:
+        """Until it is interrupted, the token is refused, or the bot cannot start."""
+        said = ""
+        while True:
+            bot, began = LocalBot(self._program, self._say), time.monotonic()
+            try:
+                _await_dial(bot)
+                why, was_admitted = self._relay(bot)
+            finally:
+                bot.stop()
+            if not why:
+                why = f"The bot has stopped (exit code {bot.process.returncode})."
+                self._false_starts += not self._has_played
+                if self._false_starts >= _STARTS_ALLOWED:
+                    raise BotError(f"{why} It never gets as far as a game: see its output above.")
+            if time.monotonic() - began > _STEADY_SECONDS:
+                self._pause = _FIRST_PAUSE
+            if was_admitted or why != said:
+                self._say(f"{why} Connecting again.")
+            said = why
+            time.sleep(self._pause * random.uniform(0.75, 1.25))
+            self._pause = min(2 * self._pause, _LONGEST_PAUSE)
+
+    def _relay(self, bot: LocalBot) -> tuple[str, bool]:
+        """Why the stream ended (empty if the bot ended it), and whether it was ever admitted."""
+        ticket, label = self._ticket, None
+        with ticket.channel() as channel:
+            play: Any = channel.stream_stream(
+                f"/{SERVICE}/Play", response_deserializer=wire.RefereeMessage.FromString
+            )
+            metadata = (("authorization", f"Bearer {ticket.token}"),)
+            call = play(iter(bot.answers.get, None), metadata=metadata)
+            if label := dict(call.initial_metadata() or ()).get("arena-bot"):
+                self._has_connected = True
+                self._say(f"{label} is connected to {ticket.address}. Ctrl-C stops it.")
+            start = wire.GameStart()
+            with contextlib.suppress(grpc.RpcError):
+                for message in call:
+                    bot.tell(message)
+                    if message.HasField("game_start"):
+                        start = message.game_start
+                    elif message.HasField("turn"):
+                        self._has_played = True
+                    elif message.HasField("game_end"):
+                        self._note_end(start, message.game_end)
+            return self._explain(call.code(), one_line(call.details() or "", 300)), bool(label)
+
+    def _note_end(self, start: wire.GameStart, end: wire.GameEnd) -> None:
+        if end.reason == "finished":
+            self._pause = _FIRST_PAUSE
+        outcome = "won" if end.winner == start.color else "lost" if end.winner else "drew"
+        self._report(
+            {
+                "id": start.game_id,
+                "color": COLORS.get(start.color),
+                "outcome": "void" if end.aborted else outcome,
+                "black_score": end.black_score,
+                "white_score": end.white_score,
+                "reason": end.reason,
+                "detail": end.detail,
+            }
+        )
+
+    def _explain(self, code: StatusCode, details: str) -> str:
+        address = self._ticket.address
+        if code in _FOR_GOOD:
+            raise ForbiddenError(details)
+        if code is StatusCode.OK:
+            return ""
+        if code in (StatusCode.ABORTED, StatusCode.ALREADY_EXISTS):
+            return details
+        if self._has_connected:
+            return f"The gateway at {address} is out of reach."
+        cure = (
+            "If its certificate is self-signed, give it with --ca-file; if it has none, --no-tls"
+            if self._ticket.tls
+            else "If it uses TLS, add --tls or --ca-file"
+        )
+        raise ArenaError(
+            f"Cannot reach a gateway at {address} ({details}): check the address. {cure}."
+        )
+
+
+def _await_dial(bot: LocalBot) -> None:
+    """A bot is offered only once it is up, so a slow start costs it nothing."""
+    deadline = time.monotonic() + _DIAL_SECONDS
+    while not bot.has_dialled.wait(0.05):
+        if (code := bot.process.poll()) is not None:
+            raise BotError(f"The bot exited with code {code} as it started: see its output above.")
+        if time.monotonic() > deadline:
+            raise BotError(
+                f"The bot did not connect to ARENA_ADDRESS in {_DIAL_SECONDS} s: if it speaks "
+                'text, put protocol = "stdio" in its bot.toml.'
+            )

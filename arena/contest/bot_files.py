@@ -1,0 +1,56 @@
+"""Files for an author to take away: a starter kit, or a version's source."""
+
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from arena.api.kits import new_bot
+from arena.model import BotVersion, NotFoundError, WireProtocol
+from arena.store import Store
+from arena.submission.bundle import Bundle, unpack, zipped
+
+
+@dataclass(frozen=True, slots=True)
+class Kit:
+    id: str
+    title: str
+    language: str
+    protocol: WireProtocol
+
+
+KITS = (
+    Kit("python-stdio", "Python", "python", "stdio"),
+    Kit("java-stdio", "Java", "java", "stdio"),
+    Kit("cpp-stdio", "C++", "cpp", "stdio"),
+    Kit("python", "Python", "python", "grpc"),
+    Kit("javascript", "JavaScript", "javascript", "grpc"),
+    Kit("go", "Go", "go", "grpc"),
+    Kit("rust", "Rust", "rust", "grpc"),
+    Kit("java", "Java", "java", "grpc"),
+    Kit("cpp", "C++", "cpp", "grpc"),
+)
+
+
+def _zipped_in(folder: str, files: Mapping[str, bytes]) -> bytes:
+    return zipped({f"{folder}/{path}": content for path, content in files.items()}, quickly=True)
+
+
+@cache
+def kit_file(kit: Kit) -> tuple[str, bytes]:
+    """Its name and content: the one file of a stdio kit, or else a zip."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "my-bot")  # A name that an upload trades for its author's.
+        written = new_bot(kit.language, folder, kit.protocol)
+        files = {name: (folder / name).read_bytes() for name in written["files"]}
+    if kit.protocol == "stdio":
+        return written["main"], files[written["main"]]
+    return f"{kit.language}.zip", _zipped_in(folder.name, files)
+
+
+def source_file(store: Store, bot: BotVersion) -> tuple[str, bytes]:
+    if bot.remote:
+        raise NotFoundError(f"{bot.label} is a remote bot, so the arena has none of its files.")
+    files = unpack(Bundle(bot.bundle, store.bots.bundle(bot.bundle)))
+    return f"{bot.label}.zip", _zipped_in(bot.name, files)

@@ -1,0 +1,1 @@
+"""A person against a bot. No game is kept: every question brings its own moves."""

@@ -1,0 +1,103 @@
+"""Registering remote bots: their names, their versions, and the tokens that decide their seats."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from arena.accounts.ownership import claim, may_look_inside
+from arena.accounts.tokens import digest_of, new_secret
+from arena.model import BotVersion, ForbiddenError, InputError, LimitError, NotFoundError, Recipe
+from arena.model.bots import MAX_NOTE
+from arena.model.contest import Account
+from arena.model.text import counted, duration, one_line, quoted
+from arena.model.times import now
+from arena.store import Store
+from arena.submission.bundle import pack
+
+_HOUR = 3600
+# It names a program that is not in the bundle, so nothing can start the bot by mistake.
+_RECIPE = Recipe("", "grpc", (), ("./remote-bot",))
+
+
+def register(store: Store, account: Account, name: str, note: str, fingerprint: str) -> str:
+    """Returns its token, which cannot be shown again."""
+    token = new_secret()
+    with store.database.writing():
+        is_in_use = store.contest.owner_of(name) is not None or store.bots.named(name)
+        claim(store, account, name)
+        if name in store.remotes.names():
+            raise InputError(f"'{name}' is registered already: replace its token to get a new one.")
+        if is_in_use:
+            raise InputError(f"'{name}' is an uploaded bot: give the remote one another name.")
+        store.remotes.add(name, digest_of(token))
+        _add_version(store, account, name, note, fingerprint)
+    return token
+
+
+def replace_token(store: Store, account: Account, name: str) -> str:
+    token = new_secret()
+    with store.database.writing():
+        _check_own(store, account, name)
+        store.remotes.set_token(name, digest_of(token))
+    return token
+
+
+def start_version(store: Store, account: Account, name: str, note: str, fingerprint: str) -> None:
+    """Does nothing if the fingerprint is that of the latest version."""
+    with store.database.writing():
+        _check_own(store, account, name)
+        claim(store, account, name)
+        if not fingerprint or fingerprint != store.remotes.fingerprint(name):
+            _add_version(store, account, name, note, fingerprint)
+
+
+def visible_to(store: Store, account: Account) -> list[BotVersion]:
+    """The latest version of each."""
+    names = [name for name in store.remotes.names() if may_look_inside(store, account, name)]
+    return [latest(store, name) for name in names]
+
+
+def latest(store: Store, name: str) -> BotVersion:
+    return [bot for bot in store.bots.named(name) if bot.remote][-1]
+
+
+def seat_for(store: Store, token: str) -> BotVersion:
+    """Raises NotFoundError or ForbiddenError if the token's holder may not play."""
+    if not (name := store.remotes.by_token(digest_of(token))):
+        raise NotFoundError(
+            "This token is wrong, or has been replaced: get a new one under My bots on the site, "
+            'and send it as the metadata "authorization: Bearer TOKEN".'
+        )
+    owner = store.accounts.by_id(store.contest.owner_of(name) or 0)
+    if not owner or owner.revoked:
+        raise ForbiddenError(f"The account that owns '{name}' has been revoked: ask the organiser.")
+    if name in store.contest.rules().disqualified:
+        raise ForbiddenError(f"The bot '{name}' has been disqualified: ask the organiser.")
+    return latest(store, name)
+
+
+def _check_own(store: Store, account: Account, name: str) -> None:
+    if name not in store.remotes.names() or not may_look_inside(store, account, name):
+        raise NotFoundError(f"You have no remote bot {quoted(name)}: register it first.")
+
+
+def _check_limits(store: Store, account: Account) -> None:
+    rules, owners = store.contest.rules(), store.contest.owners()
+    if (deadline := rules.deadline_for(account)) and now() > deadline:
+        raise ForbiddenError("The deadline has passed, so no new version is taken.")
+    own = (name for name in store.remotes.names() if owners.get(name) == account.id)
+    times = (datetime.fromisoformat(b.submitted_at) for name in own for b in store.bots.named(name))
+    waits = [wait for at in times if (wait := _HOUR - (datetime.now(UTC) - at).total_seconds()) > 0]
+    if len(waits) >= rules.submissions_per_hour:
+        wait = min(waits, default=_HOUR)
+        allowed = counted(rules.submissions_per_hour, "remote version")
+        raise LimitError(f"An author may start {allowed} an hour: wait {duration(wait)}.", wait)
+
+
+def _add_version(store: Store, account: Account, name: str, note: str, fingerprint: str) -> None:
+    if not account.is_organiser:
+        _check_limits(store, account)
+    # The bundle holds no code. Its digest names this version to workers, which arenas may share.
+    bundle = pack({"REMOTE.txt": f"Played from its author's machine.\n{new_secret()}\n".encode()})
+    bot = BotVersion(name, 0, bundle.digest, _RECIPE, author=account.name, remote=True)
+    store.bots.add(replace(bot, note=one_line(note, MAX_NOTE), submitted_at=now()), bundle.data)
+    store.remotes.set_fingerprint(name, fingerprint)

@@ -1,0 +1,1 @@
+"""An upload, from its receipt to its verdict."""

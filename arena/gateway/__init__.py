@@ -1,0 +1,1 @@
+"""Where remote bots dial in."""

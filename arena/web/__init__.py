@@ -1,0 +1,1 @@
+"""The live site: requests into calls."""

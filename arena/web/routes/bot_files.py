@@ -1,0 +1,67 @@
+"""Starter kits, and the source of a version."""
+
+from typing import Annotated, Any
+
+from fastapi import Path, Request, Response
+from pydantic import BaseModel, Field
+
+from arena.accounts.ownership import may_read_source
+from arena.contest.bot_files import KITS, kit_file, source_file
+from arena.model import ForbiddenError, NotFoundError
+from arena.model.text import quoted
+from arena.web.access import Access, Member, routes_for
+from arena.web.attachments import saved_as
+from arena.web.hosting import Site
+from arena.web.paging import Paged
+from arena.web.uploads import among_archives, attempts_of
+
+kits_api, source_api = routes_for(Access.VIEWER, "Kits"), routes_for(Access.AUTHOR, "Submissions")
+ROUTERS = (kits_api, source_api)
+_A_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {"application/octet-stream": {}}}}
+
+
+class KitView(BaseModel):
+    id: str = Field(description="What to ask /api/kits/ for.")
+    language: str
+    protocol: str
+    filename: str
+
+
+def _attachment(name: str, content: bytes) -> Response:
+    return Response(content, media_type="application/octet-stream", headers=saved_as(name))
+
+
+@kits_api.get("/kits")
+def kits(window: Paged) -> list[KitView]:
+    """The starter kits. The first is the easiest: one file of Python."""
+    return [
+        KitView(id=kit.id, language=kit.language, protocol=kit.protocol, filename=kit_file(kit)[0])
+        for kit in window.of(KITS)
+    ]
+
+
+@kits_api.get("/kits/{language}", response_class=Response, responses=_A_FILE)
+def kit(language: str) -> Response:
+    """A bot that works as it is: `python` gives a zip, and `python-stdio` one file."""
+    if found := next((each for each in KITS if each.id == language.lower()), None):
+        return _attachment(*kit_file(found))
+    known = ", ".join(each.id for each in KITS)
+    raise NotFoundError(f"There is no kit {quoted(language)}: choose from {known}.")
+
+
+@source_api.get("/bots/{name}/{version}/source", response_class=Response, responses=_A_FILE)
+async def source(
+    request: Request,
+    site: Site,
+    account: Member,
+    name: str,
+    version: Annotated[int, Path(ge=0, le=2**62)],
+) -> Response:
+    """A version's files as a zip. For its author and the organiser."""
+    bot = next((each for each in site.store.bots.named(name) if each.version == version), None)
+    if not bot:
+        raise NotFoundError(f"There is no version {version} of a bot {quoted(name)}.")
+    if not may_read_source(site.store, account, bot):
+        raise ForbiddenError("A version's source is only for whoever sent it and the organiser.")
+    with attempts_of(request).one_at_hand(account.id):
+        return _attachment(*await among_archives(lambda: source_file(site.store, bot)))

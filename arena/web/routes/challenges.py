@@ -1,0 +1,120 @@
+"""Challenges: unrated matches that authors ask for."""
+
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from arena.accounts.ownership import names_of
+from arena.contest import challenges
+from arena.contest.field import latest_bots
+from arena.contest.hosted import State
+from arena.contest.progress import challenge_progress
+from arena.model.contest import Account
+from arena.pool import remotes
+from arena.web.access import Access, Member, routes_for
+from arena.web.hosting import Site
+from arena.web.pages import page
+from arena.web.paging import Paged
+
+api, pages = routes_for(Access.AUTHOR, "Challenges"), routes_for(Access.AUTHOR)
+ROUTERS = (api, pages)
+_SHOWN = 25
+
+
+class Asked(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    bot: str = Field(description="One of your own: a name, or a label such as oak@3.")
+    opponent: str
+    games: int = Field(challenges.USUAL_GAMES, description=f"Even, up to {challenges.MOST_GAMES}.")
+
+
+class Challenge(BaseModel):
+    name: str = Field(description="Its name as a tournament.")
+    bot: str
+    opponent: str
+    challenger: str
+    made_at: str
+    state: State
+    note: str = Field(description="What it waits for, or why the arena ended it.")
+    time: str
+    size: str
+    games: int
+    played: int
+    wins: int = Field(description="Of `bot`.")
+    draws: int
+    losses: int
+
+
+def _whose(account: Account) -> int | None:
+    return None if account.is_organiser else account.id
+
+
+def _listed(site: Site, account: Account, limit: int, offset: int) -> list[Challenge]:
+    orders = site.store.hosted.challenges(_whose(account), limit, offset)
+    return [Challenge(**challenge_progress(site.home, order)) for order in orders]
+
+
+@api.post("/challenges", status_code=201)
+def make_challenge(site: Site, account: Member, asked: Asked) -> Challenge:
+    """Starts an unrated match under the ladder's settings. `/api/rules` states the limits."""
+    match = challenges.challenge(site.home, account, asked.bot, asked.opponent, asked.games)
+    return get_challenge(site, account, match.name)
+
+
+@api.get("/challenges")
+def list_challenges(site: Site, account: Member, window: Paged) -> list[Challenge]:
+    """Your own, newest first. The organiser gets everyone's."""
+    window.announce(site.store.hosted.count_challenges(_whose(account)))
+    return _listed(site, account, window.limit, window.offset)
+
+
+@api.get("/challenges/{name}")
+def get_challenge(site: Site, account: Member, name: str) -> Challenge:
+    """One of your own, with its score so far."""
+    order = challenges.own_challenge(site.store, account, name)
+    return Challenge(**challenge_progress(site.home, order))
+
+
+@api.post("/challenges/{name}/cancel")
+def cancel_challenge(site: Site, account: Member, name: str) -> Challenge:
+    """Ends one of your own. The games that it has played are kept."""
+    return Challenge(
+        **challenge_progress(site.home, challenges.call_off(site.store, account, name))
+    )
+
+
+@pages.get("/challenges")
+def challenges_page(
+    request: Request,
+    site: Site,
+    account: Member,
+    opponent: str = "",
+    bot: str = "",
+    offset: Annotated[int, Query(ge=0, le=10**12)] = 0,
+) -> Response:
+    store, latest = site.store, latest_bots(site.store)
+    names = [each.name for each in latest] if account.is_organiser else names_of(store, account)
+    # Earlier versions too: one's own, and any that the address asks for.
+    labels, asked = {each.label for each in latest}, (bot.lower(), opponent.lower())
+    earlier = [
+        each
+        for each in reversed(store.bots.all())
+        if each.label not in labels
+        and (each.label in asked or (each.name in names and not account.is_organiser))
+    ]
+    return page(
+        request,
+        "challenges.html",
+        challenges=_listed(site, account, _SHOWN, offset),
+        total=store.hosted.count_challenges(_whose(account)),
+        offset=offset,
+        shown=_SHOWN,
+        own=names,
+        latest=latest,
+        earlier=earlier,
+        connected=remotes.connected(site.home.cache),
+        asked=asked,
+        limits=challenges,
+    )

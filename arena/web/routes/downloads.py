@@ -1,0 +1,91 @@
+"""What the organiser takes away: grades, sources, the report and a backup."""
+
+import io
+from functools import partial
+from typing import Any
+
+from fastapi import Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from arena.api.backups import usual_name, write_archive
+from arena.api.exchange import export
+from arena.api.grades import grades
+from arena.api.reporting import zip_report
+from arena.api.sources import zip_sources
+from arena.contest.hosted import tournament_named
+from arena.web.access import Access, routes_for
+from arena.web.attachments import saved_privately_as, zip_response
+from arena.web.hosting import Site
+from arena.web.paging import Paged
+
+api = routes_for(Access.ORGANISER, "Downloads")
+ROUTERS = (api,)
+_ZIP: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {200: {"content": {"application/zip": {}}}},
+}
+
+
+class Grade(BaseModel):
+    """There is also a score_vs_BOT, from 0 to 1, for each house bot."""
+
+    model_config = ConfigDict(extra="allow")
+    name: str
+    email: str
+    student_id: str
+    handle: str
+    pseudonym: str
+    status: str = Field(description="played, or why the row is incomplete.")
+    bot: str | None
+    version: int | None
+    hash: str | None
+    submitted_at: str | None
+    elo: float | None
+    elo_low: float | None
+    elo_high: float | None
+    rank: int | None
+    games: int
+    forfeits: int
+
+
+@api.get("/tournaments/{name}/grades")
+def grade_rows(site: Site, name: str, window: Paged) -> list[Grade]:
+    """A row for each student, those who submitted nothing included."""
+    rows = grades(site.home, tournament_named(site.store, name)).rows
+    return [Grade(**row) for row in window.of(rows)]
+
+
+@api.get(
+    "/tournaments/{name}/grades.csv",
+    response_class=Response,
+    responses={200: {"content": {"text/csv": {}}}},
+)
+def grades_csv(site: Site, name: str) -> Response:
+    """The grades for a spreadsheet: UTF-8, with the byte order mark that Excel needs."""
+    export(site.home, tournament_named(site.store, name), text := io.StringIO(), "csv", False, True)
+    headers = saved_privately_as(f"{name}-grades.csv")
+    return Response(text.getvalue().encode("utf-8-sig"), headers=headers, media_type="text/csv")
+
+
+@api.get("/tournaments/{name}/sources.zip", **_ZIP)
+def sources_zip(site: Site, name: str) -> Response:
+    """A folder for each student, named by their handle, with the source of their entrant."""
+    home, tournament = site.home, tournament_named(site.store, name)
+    return zip_response(
+        home, f"{name}-sources.zip", lambda out, _: zip_sources(home, tournament, out)
+    )
+
+
+@api.get("/tournaments/{name}/report.zip", **_ZIP)
+def report_zip(site: Site, name: str, pseudonyms: bool = False) -> Response:
+    """The static report, to publish. It never holds source, build logs or bots' output."""
+    tournament = tournament_named(site.store, name)
+    write = partial(zip_report, site.home, tournament, pseudonyms=pseudonyms)
+    return zip_response(site.home, f"{'pseudonymous' if pseudonyms else name}-report.zip", write)
+
+
+@api.get("/backup.zip", **_ZIP)
+def backup_zip(site: Site) -> Response:
+    """The whole home at one moment, for `arena restore`. It holds everyone's source and details."""
+    home = site.home
+    return zip_response(home, usual_name(), lambda out, scratch: write_archive(home, out, scratch))

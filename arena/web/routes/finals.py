@@ -1,0 +1,130 @@
+"""The organiser's finals."""
+
+from fastapi import Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from arena.api.entries import Candidate, candidates
+from arena.api.home import Home
+from arena.api.options import Options
+from arena.api.summary import summary
+from arena.contest.finals import admit_late, final_named, latecomers, start_final
+from arena.contest.hosted import state_of
+from arena.model.defaults import DEFAULT_GAMES, DEFAULT_TIME
+from arena.model.house import HOUSE_BOTS
+from arena.model.times import now
+from arena.web.access import Access, routes_for
+from arena.web.hosting import Site
+from arena.web.pages import page
+from arena.web.paging import Paged
+from arena.web.routes.entry import CandidateShape, EntryShape
+from arena.web.shapes import TournamentShape
+
+api, pages = routes_for(Access.ORGANISER, "Finals"), routes_for(Access.ORGANISER)
+ROUTERS = (api, pages)
+
+
+class NewFinal(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    name: str = "final"
+    games: int | None = Field(None, ge=2, le=10**7, multiple_of=2, description="Per pairing.")
+    max_games: int | None = Field(None, ge=2, le=10**7, multiple_of=2, description="If adaptive.")
+    time: str | None = Field(None, description="As 10+0.1, or 0.1/move.")
+    size: str | None = Field(None, description="As 8x8.")
+    seed: int | None = Field(None, ge=0, lt=2**63)
+    format: str | None = Field(None, description="round-robin, the default, or adaptive.")
+    house: list[str] | None = Field(None, description="The house bots to add. Default: all.")
+    freeze: bool = Field(False, description="Move a deadline that is still ahead to now.")
+
+
+class LateEntry(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    author: str = Field(max_length=80, description="A handle.")
+
+
+class Finalist(EntryShape):
+    handle: str
+    name: str
+
+
+class FinalShape(TournamentShape):
+    entries: list[Finalist] = Field(description="Who entered with what.")
+    late: list[CandidateShape] = Field(description="Authors whose entry is now another.")
+
+
+def _final(home: Home, name: str, field: list[Candidate]) -> FinalShape:
+    store = home.store
+    with store.database.snapshot():
+        final, people = final_named(store, name), {each.id: each for each in store.accounts.all()}
+        entries = [
+            Finalist(**dict(EntryShape.of(entry)), handle=people[n].handle, name=people[n].name)
+            for n, entry in store.finals.entries(name).items()
+        ]
+        return FinalShape(
+            **summary(home, final),
+            state=state_of(store, final),
+            entries=sorted(entries, key=lambda each: each.name.casefold()),
+            late=[CandidateShape.of(each) for each in latecomers(store, name, field)],
+        )
+
+
+@api.get("/entries")
+def entries(site: Site, window: Paged) -> list[CandidateShape]:
+    """Each author who is not revoked, with what they would enter in a final now, and why."""
+    return [CandidateShape.of(each) for each in window.of(candidates(site.store))]
+
+
+@api.get("/finals")
+def finals(site: Site, window: Paged) -> list[FinalShape]:
+    """The newest comes first."""
+    field = candidates(site.store)
+    return [_final(site.home, name, field) for name in window.of(site.store.finals.names())]
+
+
+@api.post("/finals", status_code=201)
+def start(site: Site, asked: NewFinal) -> FinalShape:
+    """Start a final of every author's entry and the house bots, with fresh processes each game.
+
+    With no deadline set, this freezes submissions. It is refused while one that was received in
+    time is still waiting or building.
+    """
+    options = Options(**asked.model_dump(exclude={"name", "house", "freeze"}))
+    start_final(site.home, asked.name, options, asked.house, freeze=asked.freeze)
+    return one_final(site, asked.name)
+
+
+@api.get("/finals/{name}")
+def one_final(site: Site, name: str) -> FinalShape:
+    """A final, with who entered what."""
+    return _final(site.home, name, candidates(site.store))
+
+
+@api.post("/finals/{name}/entries")
+def add_late_entry(site: Site, name: str, late: LateEntry) -> FinalShape:
+    """Add an author's present entry. One that they had in the final is withdrawn."""
+    admit_late(site.store, name, late.author)
+    return one_final(site, name)
+
+
+@pages.get("/organiser/final")
+def final_page(request: Request, site: Site) -> Response:
+    store = site.store
+    field, deadline = candidates(store), store.contest.rules().deadline
+    names, played = store.finals.names(), store.tournaments.names()
+    ladder = store.tournaments.get(store.contest.rules().ladder)
+    challenges = store.hosted.challenge_names()
+    return page(
+        request,
+        "final.html",
+        field=[CandidateShape.of(each) for each in field],
+        finals=[_final(site.home, name, field) for name in names],
+        others=[name for name in reversed(played) if name not in {*names, *challenges}],
+        deadline=deadline,
+        is_closed=bool(deadline) and deadline < now(),
+        house=HOUSE_BOTS,
+        usual={
+            "name": "final" if "final" not in played else f"final-{len(names) + 1}",
+            "games": DEFAULT_GAMES,
+            "time": str(ladder.settings.time) if ladder else DEFAULT_TIME,
+            "size": ladder.settings.to_json()["size"] if ladder else "8x8",
+        },
+    )

@@ -1,0 +1,103 @@
+"""Tournaments, leaderboards, games and bots, as JSON."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import Query, Response
+
+from arena.contest import public_results
+from arena.contest.game_list import games_csv
+from arena.contest.hosted import tournament_named
+from arena.store.search import Ending
+from arena.web.access import Access, Visitor, routes_for
+from arena.web.attachments import saved_as
+from arena.web.hosting import Site
+from arena.web.paging import Paged
+from arena.web.shapes import BotShape, GameShape, LoggedGameShape, RowShape, TournamentShape
+
+api = routes_for(Access.VIEWER, "Results")
+ROUTERS = (api,)
+Table = Literal["elo", "points", "superiority", "misfits"]
+_Bot = Annotated[str | None, Query(description="A name, or one version as NAME@VERSION.")]
+
+
+@api.get("/tournaments", response_model=list[TournamentShape])
+def tournaments(site: Site, window: Paged) -> list[dict[str, Any]]:
+    """The ladder, tournaments and challenges; the one that was started last comes last."""
+    names = window.of(site.store.tournaments.names())
+    return [public_results.public_progress(site.home, site.home.tournament(name)) for name in names]
+
+
+@api.get("/tournaments/{name}", response_model=TournamentShape)
+def tournament(site: Site, name: str) -> dict[str, Any]:
+    """Its settings, and how far it has got."""
+    return public_results.public_progress(site.home, tournament_named(site.store, name))
+
+
+@api.get("/tournaments/{name}/leaderboard", response_model=list[RowShape])
+async def leaderboard(
+    site: Site, name: str, window: Paged, table: Table = "elo", every_version: bool = False
+) -> Response:
+    """The Elo table, or another view of the same fit. While games come in, it can lag a little."""
+    rows, _ = await site.leaderboards.get("table", name, table, every_version)
+    body = b"[" + b",".join(window.of(rows)) + b"]"
+    return Response(body, headers=window.response.headers, media_type="application/json")
+
+
+@api.get("/tournaments/{name}/remarks")
+async def remarks(
+    site: Site, name: str, window: Paged, table: Table = "elo", every_version: bool = False
+) -> list[str]:
+    """What a reader must know beside the leaderboard, as sentences."""
+    return window.of((await site.leaderboards.get("table", name, table, every_version))[1])
+
+
+@api.get(
+    "/tournaments/{name}/games",
+    response_model=list[GameShape],
+    responses={200: {"content": {"text/csv": {}}}},
+)
+def games(
+    site: Site,
+    name: str,
+    window: Paged,
+    bot: _Bot = None,
+    opponent: _Bot = None,
+    show: Annotated[Ending | None, Query(description="As `bot` sees it.")] = None,
+    newest_first: bool = False,
+    csv: Annotated[bool, Query(description="All that match, in brief, as a CSV file.")] = False,
+) -> list[dict[str, Any]] | Response:
+    """Played games, in planned order, without what their bots printed."""
+    home, found = site.home, tournament_named(site.store, name)
+    wanted = public_results.filter_for(found, bot, opponent, show)
+    if csv:
+        text = games_csv(site.store, found, wanted, newest_first=newest_first)
+        return Response(text, headers=saved_as(f"{found.name}-games.csv"), media_type="text/csv")
+    window.announce(site.store.search.count(name, wanted))
+    page = public_results.games_of(
+        home, found, wanted, window.offset, window.limit, newest_first=newest_first
+    )
+    return [public_results.game_row(game) for game in page]
+
+
+@api.get("/games/{game}", response_model=LoggedGameShape)
+def game(site: Site, visitor: Visitor, game: str) -> dict[str, Any]:
+    """One game, with the output of any bot in it that is yours."""
+    return public_results.game_for(site.home, public_results.game_named(site.home, game), visitor)
+
+
+@api.get("/games/{game}/replay")
+def replay(site: Site, game: str) -> dict[str, Any]:
+    """What the replay page draws: `board`, `replay`, and the ids of the `earlier` and `later` game.
+
+    `labels` names each colour's bot as the tournament's tables do. The insides of `board` and
+    `replay` belong to that page, and change with it.
+    """
+    return public_results.replay_named(site.home, game)
+
+
+@api.get("/bots", response_model=list[BotShape])
+def bots(site: Site, visitor: Visitor, window: Paged) -> list[dict[str, Any]]:
+    """Every version of every bot."""
+    return [
+        public_results.bot_for(site.home, bot, visitor) for bot in window.of(site.store.bots.all())
+    ]

@@ -1,0 +1,83 @@
+"""The contest's rules: anyone may read them, and the organiser changes them."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from fastapi import Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from arena.contest import challenges
+from arena.contest.rules import MAX_TITLE, amend_rules
+from arena.model.contest import Rules
+from arena.model.times import now
+from arena.submission.limits import MAX_PACKED_MB
+from arena.web.access import Access, routes_for
+from arena.web.hosting import Site
+from arena.web.pages import page
+
+reading, changing = routes_for(Access.VIEWER, "Rules"), routes_for(Access.ORGANISER, "Rules")
+pages = routes_for(Access.ORGANISER)
+ROUTERS = (reading, changing, pages)
+_RANGES = {
+    "upload_mb": (1, MAX_PACKED_MB),
+    "submissions_per_hour": (1, 1000),
+    "bots_per_author": (1, 100),
+    "lag_ms": (0, 10_000),
+}
+
+
+def _within(rule: str) -> object:
+    return Field(ge=_RANGES[rule][0], le=_RANGES[rule][1])
+
+
+class Stated(BaseModel):
+    title: str
+    private: bool
+    ladder: str
+    deadline: str = Field(description="In UTC; empty when there is none.")
+    any_dependencies: bool
+    upload_mb: int
+    submissions_per_hour: int
+    bots_per_author: int
+    lag_ms: int
+    disqualified: list[str]
+    challenge_games: int = challenges.MOST_GAMES
+    open_challenges: int = challenges.MOST_OPEN
+    challenges_per_hour: int = challenges.MOST_PER_HOUR
+
+
+class Changes(BaseModel):
+    """What is left out stays as it is."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    title: str = Field(Rules().title, max_length=MAX_TITLE)
+    private: bool = Rules().private
+    deadline: str | None = Field(
+        None, description="ISO 8601 with a time zone; `now` freezes, and null or empty clears."
+    )
+    any_dependencies: bool = Rules().any_dependencies
+    upload_mb: Annotated[int, _within("upload_mb")] = Rules().upload_mb
+    submissions_per_hour: Annotated[int, _within("submissions_per_hour")] = (
+        Rules().submissions_per_hour
+    )
+    bots_per_author: Annotated[int, _within("bots_per_author")] = Rules().bots_per_author
+    lag_ms: Annotated[int, _within("lag_ms")] = Rules().lag_ms
+
+
+@reading.get("/rules")
+def get_rules(site: Site) -> Stated:
+    """The deadline and the limits."""
+    return Stated(**asdict(site.store.contest.rules()))
+
+
+@changing.patch("/rules")
+def change_rules(site: Site, asked: Changes) -> Stated:
+    """Changes the rules that are given, all or none. They hold at once."""
+    rules = amend_rules(site.store, asked.model_dump(exclude_unset=True))
+    return Stated(**asdict(rules))
+
+
+@pages.get("/organiser/settings")
+def settings_page(request: Request) -> Response:
+    return page(request, "settings.html", now=now(), ranges=_RANGES, longest_title=MAX_TITLE)

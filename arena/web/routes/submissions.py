@@ -1,0 +1,194 @@
+"""Handing a bot in, and following what becomes of it."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from fastapi import Path, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field
+
+from arena.accounts.ownership import names_of
+from arena.contest.bot_files import KITS
+from arena.contest.submissions.naming import safe_filename, usual_name
+from arena.contest.submissions.receiving import MAX_WAITING, Offer
+from arena.contest.submissions.turns import places
+from arena.contest.submissions.verdicts import withdraw
+from arena.model import NotFoundError
+from arena.model.contest import Account
+from arena.model.submissions import Check, State, Upload
+from arena.model.times import now
+from arena.pool.admissions import OWN_BUILD_SECONDS
+from arena.store import Store
+from arena.submission.limits import MAX_PACKED_MB
+from arena.web.access import Access, Member, routes_for
+from arena.web.hosting import Site
+from arena.web.pages import page
+from arena.web.paging import Paged
+from arena.web.uploads import take_upload
+
+api, pages = routes_for(Access.AUTHOR, "Submissions"), routes_for(Access.AUTHOR)
+organiser_pages = routes_for(Access.ORGANISER)
+ROUTERS = (api, pages, organiser_pages)
+Number = Annotated[int, Path(ge=0, le=2**62)]
+PageNumber = Annotated[int, Query(alias="page", ge=1, le=10**9)]
+_OWN_PER_PAGE, _ALL_PER_PAGE = 15, 50
+_RAW_BODY = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+
+
+class SubmissionView(BaseModel):
+    id: int
+    bot: str
+    author: str
+    state: State
+    version: int | None = Field(description="Once it is accepted.")
+    queue_position: int | None = Field(description="From 1, while it is queued; an estimate.")
+    held: bool = Field(description="Queued, but the arena cannot try it for now: see `error`.")
+    checks: list[Check]
+    error: str
+    output: str = Field(description="The compiler's or the bot's words on why it is rejected.")
+    build_log: str
+    warnings: list[str]
+    left_out: list[str]
+    received_at: str
+    filename: str
+    note: str
+    hash: str
+    language: str
+
+
+class Allowance(BaseModel):
+    deadline: str = Field(description="With any extension; empty when there is none.")
+    open: bool
+    upload_mb: int
+    submissions_per_hour: int
+    waiting_at_once: int
+    build_seconds: int
+    bots_per_author: int
+    any_dependencies: bool
+    bots: list[str]
+    usual_name: str = Field(description="For an upload that brings no name of its own.")
+
+
+def _views(store: Store, uploads: Sequence[Upload]) -> list[SubmissionView]:
+    is_queued = any(upload.state is State.QUEUED for upload in uploads)
+    place = places(store.submissions.waiting()) if is_queued else {}
+    authors = {number: store.accounts.by_id(number) for number in {u.account for u in uploads}}
+    return [
+        SubmissionView(
+            id=upload.id,
+            bot=upload.name,
+            author=author.name if (author := authors[upload.account]) else "",
+            state=upload.state,
+            version=upload.version,
+            queue_position=place.get(upload.id),
+            held=upload.held,
+            checks=list(upload.findings.checks),
+            error=upload.error,
+            output=upload.findings.output,
+            build_log=upload.findings.build_log,
+            warnings=list(upload.findings.warnings),
+            left_out=list(upload.findings.left_out),
+            received_at=upload.received_at,
+            filename=upload.filename,
+            note=upload.note,
+            hash=upload.bundle,
+            language=upload.recipe.language,
+        )
+        for upload in uploads
+    ]
+
+
+def _visible(store: Store, account: Account, number: int) -> Upload:
+    # By account, not by the name's owner: a rejected bot's name may since have gone to another.
+    upload = store.submissions.by_id(number)
+    if not upload or not (account.is_organiser or upload.account == account.id):
+        raise NotFoundError(f"You have no submission number {number}.")
+    return upload
+
+
+@api.post("/submissions", status_code=202, openapi_extra=_RAW_BODY)
+async def submit(
+    request: Request,
+    site: Site,
+    account: Member,
+    filename: Annotated[str, Query(description="Its ending tells the language, or the archive.")],
+    name: Annotated[str, Query(description="The bot's; guessed if it is left out.")] = "",
+    note: str = "",
+) -> SubmissionView:
+    """Hands in a source file or an archive, sent as the raw body. It is tried in its turn."""
+    offer = Offer(account, safe_filename(filename), name.strip().lower(), note)
+    upload = await take_upload(request, site.store, offer)
+    return (await run_in_threadpool(_views, site.store, [upload]))[0]
+
+
+@api.get("/submissions")
+def submissions(site: Site, account: Member, window: Paged) -> list[SubmissionView]:
+    """Your submissions, the newest first. An organiser gets everyone's."""
+    store, whose = site.store, None if account.is_organiser else account.id
+    window.announce(store.submissions.count(whose))
+    return _views(store, store.submissions.latest(whose, window.limit, window.offset))
+
+
+@api.get("/submissions/{number}")
+def submission(site: Site, account: Member, number: Number) -> SubmissionView:
+    """One submission, with its progress and checks. For its author and the organiser."""
+    return _views(site.store, [_visible(site.store, account, number)])[0]
+
+
+@api.delete("/submissions/{number}")
+def withdraw_submission(site: Site, account: Member, number: Number) -> SubmissionView:
+    """Withdraws a submission that has no verdict yet. It then counts as rejected."""
+    is_own = _visible(site.store, account, number).account == account.id
+    withdraw(site.store, number, "its author" if is_own else "the organiser")
+    return submission(site, account, number)
+
+
+@api.get("/allowance")
+def allowance(site: Site, account: Member) -> Allowance:
+    """Your deadline, your bots' names, and the limits on what you hand in."""
+    rules = site.store.contest.rules()
+    deadline = rules.deadline_for(account)
+    return Allowance(
+        deadline=deadline,
+        open=not deadline or now() <= deadline,
+        upload_mb=min(rules.upload_mb, MAX_PACKED_MB),
+        submissions_per_hour=rules.submissions_per_hour,
+        waiting_at_once=MAX_WAITING,
+        build_seconds=OWN_BUILD_SECONDS,
+        bots_per_author=rules.bots_per_author,
+        any_dependencies=rules.any_dependencies,
+        bots=names_of(site.store, account),
+        usual_name=usual_name(site.store, account),
+    )
+
+
+def _listing(store: Store, whose: int | None, number: int, size: int) -> dict[str, object]:
+    uploads = store.submissions.latest(whose, size, (number - 1) * size)
+    total = store.submissions.count(whose)
+    return {"rows": _views(store, uploads), "total": total, "page": number, "size": size}
+
+
+@pages.get("/my")
+def my_bots(request: Request, site: Site, account: Member, number: PageNumber = 1) -> Response:
+    limits = allowance(site, account)
+    bots = [versions for name in limits.bots if (versions := site.store.bots.named(name))]
+    listing = _listing(site.store, account.id, number, _OWN_PER_PAGE)
+    return page(request, "my.html", limits=limits, bots=bots, kits=KITS, listing=listing)
+
+
+@pages.get("/my/submissions/{number}")
+def my_submission(request: Request, site: Site, account: Member, number: Number) -> Response:
+    return page(request, "submission.html", it=submission(site, account, number))
+
+
+@organiser_pages.get("/organiser/submissions")
+def all_submissions(request: Request, site: Site, number: PageNumber = 1) -> Response:
+    listing = _listing(site.store, None, number, _ALL_PER_PAGE)
+    waiting = site.store.submissions.waiting()
+    held = _views(site.store, [upload for upload in waiting if upload.held])
+    return page(request, "submissions.html", listing=listing, waiting=len(waiting), held=held)

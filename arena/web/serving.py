@@ -1,0 +1,94 @@
+"""`arena serve`: the site in this process, with the conductor and the gateway beside it."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+
+from arena.api.home import Home
+from arena.api.options import Options
+from arena.api.running import Execution, check_execution
+from arena.contest.child import Orders, start_log
+from arena.contest.setup import open_contest, organiser_key
+from arena.model import ArenaError
+from arena.sandbox import Isolation, isolation
+from arena.web import listening
+from arena.web.app import create_app
+from arena.web.children import Child
+from arena.web.hosting import Hosting
+from arena.web.routes import all_routers
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Service:
+    host: str
+    port: int
+    gateway_port: int | None
+    url: str | None
+    gateway_address: str | None
+    gateway_tls: bool
+    tls_cert: str | None
+    tls_key: str | None
+    workers: int | None
+    redis: str | None
+    allow_unsandboxed: bool
+    new_login: bool
+    ladder: str | None
+    title: str | None
+    private: bool | None
+
+
+def serve(
+    home: Home, service: Service, options: Options, announce: Callable[[dict[str, Any]], None]
+) -> None:
+    """Until it is interrupted. `options` are the ladder's."""
+    if isolation() is not Isolation.BUBBLEWRAP and not service.allow_unsandboxed:
+        raise ArenaError(
+            "A contest runs strangers' code, and this machine lacks the full sandbox: arena doctor "
+            "says how to get it. If you trust every author, add --allow-unsandboxed."
+        )
+    tls, url = (
+        (service.tls_cert, service.tls_key),
+        service.url and listening.public_url(service.url),
+    )
+    listening.check_tls(*tls)
+    workers = check_execution(home, Execution(workers=service.workers, redis=service.redis))
+    home.prepare()
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(home.store.contest.hosting())
+        listener = stack.enter_context(listening.listen(service.host, service.port))
+        port = listener.getsockname()[1]
+        url = url or f"http{'s' * all(tls)}://{listening.authority(service.host, port)}"
+        open_contest(
+            home, options, ladder=service.ladder, title=service.title, private=service.private
+        )
+        start_log()
+        following = service.port and service.port + 1
+        gateway_port = following if service.gateway_port is None else service.gateway_port
+        needs_sandbox = not service.allow_unsandboxed
+        orders = Orders(
+            str(home.path), workers, service.redis, service.host, gateway_port, *tls, needs_sandbox
+        )
+        conductor = Child("conductor", "arena.contest.conductor", orders)
+        stack.callback(conductor.stop)
+        gateway = Child("gateway", "arena.gateway", orders)
+        stack.callback(gateway.stop)
+        gateway_port = gateway.await_ready()
+        gateway.orders = msgspec.structs.replace(orders, gateway_port=gateway_port)
+        conductor.await_ready()
+        name = urlsplit(url).hostname or ""
+        gateway_address = service.gateway_address or listening.authority(name, gateway_port)
+        hosting = Hosting(
+            Home(home.path, None), url, gateway_address, all(tls) or service.gateway_tls
+        )
+        hosting.health = lambda: {child.name: child.is_running for child in (conductor, gateway)}
+        hosts = (*listening.LOCAL_NAMES, name) if listening.is_local(listener) else ()
+        app = create_app(hosting, all_routers(), hosts)
+        if not hosts and url.startswith("http:"):
+            home.say("Warning: without --tls-cert, keys cross the network unencrypted.")
+        key = organiser_key(home.store, anew=service.new_login)
+        announce({"url": url, "gateway": gateway_address, "login": key and f"{url}/login#{key}"})
+        listening.run(app, listener, *tls)

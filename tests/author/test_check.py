@@ -1,0 +1,62 @@
+import pytest
+
+from tests.author.stdio_bots import write_bot
+
+
+def unpassed(report):
+    return {each["name"]: each["status"] for each in report["checks"] if each["status"] != "passed"}
+
+
+def test_a_sound_bot_passes_every_check_and_is_not_submitted(arena):
+    report = arena.json("check", write_bot(arena.folder))
+    assert (report["ok"], unpassed(report), len(report["checks"])) == (True, {}, 11)
+    assert arena.json("bots") == []
+
+
+@pytest.mark.parametrize(
+    ("flaw", "check"),
+    [
+        ({"on_turn": "assert moves"}, "plays Black"),
+        ({"on_turn": "assert len(moves) != 1"}, "plays White"),
+        ({"on_turn": "assert games < 3"}, "plays several games on one stream"),
+        ({"on_turn": "time.sleep(0.5 * (rest[2] == '0'))"}, "moves with a nearly empty clock"),
+        ({"on_exit": "time.sleep(60)"}, "exits when told"),
+    ],
+)
+@pytest.mark.slow
+def test_each_flaw_fails_its_own_check_with_a_hint(arena, flaw, check):
+    report = arena.json("check", write_bot(arena.folder, **flaw), status=1)
+    assert unpassed(report) == {check: "failed"}
+    assert next(each for each in report["checks"] if each["name"] == check)["hint"]
+
+
+def test_a_bot_that_needs_a_cherry_or_an_empty_board_is_caught(arena):
+    flaw = "legal[1]; assert 'seen' in globals() or len(moves) < 3; seen = True"
+    said = arena("check", write_bot(arena.folder, on_turn=flaw), status=1).stdout
+    assert "FAIL  starts from an opening" in said
+    assert "FAIL  passes when nothing else is legal" in said
+    assert "IndexError" in said
+
+
+@pytest.mark.parametrize(
+    ("flaw", "check"),
+    [("move = legal[0]", "passes to win"), ("move = 'pass'", "does not pass into a loss")],
+)
+def test_bad_passing_is_a_warning(arena, flaw, check):
+    report = arena.json("check", write_bot(arena.folder, on_turn=flaw))
+    assert unpassed(report) == {check: "warning"}
+
+
+def test_a_bot_that_never_connects_skips_the_rest(arena):
+    (arena.folder / "gone.py").write_text("raise SystemExit('no weights')")
+    report = arena.json("check", "gone.py", status=1)
+    assert [each["status"] for each in report["checks"]] == ["passed", "failed"] + ["skipped"] * 9
+    assert "no weights" in report["checks"][1]["output"]
+
+
+@pytest.mark.needs("cc")
+def test_check_prints_the_optimised_build_command_and_the_compilers_words(arena):
+    (arena.folder / "typo.c").write_text("int main(void) { return nothing; }")
+    said = arena("check", "typo.c", status=1).stdout
+    assert "-O2" in said
+    assert "nothing" in said

@@ -1,0 +1,70 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+from playwright.sync_api import sync_playwright
+
+from tests import axe
+from tests.command import Command
+from tests.redis_server import RedisServer
+
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        for tool in mark.args:
+            if not shutil.which(tool):
+                pytest.skip(f"needs {tool}, which is not installed")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"CI allows no skip: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def no_real_login(monkeypatch, tmp_path_factory):
+    """No test may reach the contest that its developer is logged in to."""
+    monkeypatch.setenv("ARENA_LOGIN", str(tmp_path_factory.getbasetemp() / "no-login.json"))
+    monkeypatch.delenv("ARENA_KEY", raising=False)
+
+
+@pytest.fixture
+def arena(tmp_path):
+    command = Command(tmp_path)
+    yield command
+    command.stop_all()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium, which is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+
+
+@pytest.fixture
+def redis_server():
+    if not shutil.which("redis-server"):
+        pytest.skip("needs redis-server, which is not installed")
+    server = RedisServer()
+    yield server
+    server.close()
+
+
+@pytest.fixture(scope="session")
+def axe_findings(tmp_path_factory):
+    if not shutil.which("npm"):
+        pytest.skip("needs npm, which is not installed")
+    source = axe.script(tmp_path_factory.mktemp("axe"))
+    return lambda page: axe.findings(page, source)

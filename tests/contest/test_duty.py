@@ -1,0 +1,10 @@
+import threading
+
+from arena.contest.duty import SUBMISSION, Post, open_queues
+from arena.pool import presence
+
+
+def test_workers_learn_that_a_duty_needs_the_sandbox_as_they_learn_of_its_queue(redis_server):
+    post = Post(None, redis_server.url, 0, True, threading.Event())
+    with open_queues(post, "submissions", SUBMISSION):
+        assert [run.needs_sandbox for run in presence.runs(redis_server.client)] == [True]

@@ -1,0 +1,43 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import doctest
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def python_blocks(page):
+    return re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+
+
+def test_the_bot_in_the_manual_passes_its_trial(arena):
+    (arena.folder / "mybot.py").write_text(python_blocks("bots.md")[0])
+    assert arena.json("submit", "mybot.py")["version"] == 1
+
+
+def test_the_position_examples_give_what_they_show():
+    result = doctest.testfile(str(ROOT / "docs" / "bots.md"), module_relative=False)
+    assert (result.failed, result.attempted > 0) == (0, True)
+
+
+def test_the_api_example_plays_a_tournament(tmp_path):
+    command = [sys.executable, "-c", python_blocks("python.md")[0]]
+    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "greedy" in printed.stdout
+    assert (tmp_path / "arena-data/reports/tiny/index.html").exists()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings_that_exist(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", file.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]

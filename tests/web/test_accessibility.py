@@ -1,0 +1,28 @@
+import pytest
+
+from benchmarks.history import INSTANT_BOT
+from tests.command import wait_for
+
+PAGES = """
+    . tournaments play login join account reference nowhere my my/submissions/1 my/entry my/remote
+    challenges t/ladder/index.html t/ladder/games.html t/ladder/bot.oak.1.html
+    t/ladder/replay.html#game=ladder-1"""
+ORGANISERS = "organiser organiser/people organiser/submissions organiser/final organiser/settings"
+
+
+@pytest.mark.slow
+def test_no_page_of_the_site_has_a_serious_finding(server, visit, axe_findings):
+    author, organiser = server.start("--size", "3x3").person("Author A"), server.organiser()
+    author.post("/api/submissions?filename=oak.py", content=INSTANT_BOT).raise_for_status()
+    wait_for(lambda: author.get("/api/tournaments/ladder/games?bot=oak").json(), 120)
+    author.post("/api/challenges", json={"bot": "oak", "opponent": "random"}).raise_for_status()
+    wait_for(lambda: author.get("/api/games/ladder-1").is_success)
+    organiser.post("/api/tournaments/ladder/pause").raise_for_status()
+    wait_for(lambda: author.get("/t/ladder/bot.oak.1.html").is_success)
+    found = []
+    for key, paths in ((author.key, PAGES), (organiser.key, ORGANISERS)):
+        page = visit("api/health", key)
+        for path in paths.split():
+            page.goto(path, wait_until="networkidle")
+            found += axe_findings(page)
+    assert found == []
