@@ -1,0 +1,95 @@
+"""Games a second that one director plans, checks and stores: `director.py [BOTS ...]`.
+
+`arena run` plays a million-game tournament through a real Redis, fed by simulated workers. The
+baseline only decodes the same kind of record and inserts it into SQLite, just as durably.
+"""
+
+import sqlite3
+import sys
+import tempfile
+import time
+from contextlib import closing
+
+import msgspec
+import numpy as np
+import psutil
+from simulated_pool import record_of
+from watched_run import (
+    a_million_games,
+    cpu_seconds,
+    home_with,
+    shared_redis,
+    simulated_workers,
+    spread,
+)
+
+from arena.model import PlannedGame
+from arena.pool.messages import Played
+from arena.pool.queues import MOST_REPORTS
+
+WORKERS, SPELLS, SECONDS = 300, 3, 5
+WARM_UP_GAMES = 40_000  # Until then it also plans ahead, to fill the pool.
+FIELDS = {2: "a fresh opening for every pair", 20: "long pairings", 500: "10 games a pairing"}
+
+
+def bare_games_per_second() -> float:
+    plans = (PlannedGame(f"bare-{n}", 0, 1, 0, (), n, n) for n in range(MOST_REPORTS))
+    reports = [msgspec.json.encode(Played(record_of(plan))) for plan in plans]
+    decode, commits = msgspec.json.Decoder(Played).decode, 10
+    with tempfile.TemporaryDirectory() as folder, closing(sqlite3.connect(f"{folder}/db")) as db:
+        db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE t (a, b)")
+        started = time.monotonic()
+        for _ in range(commits):
+            with db:
+                rows = ((decode(report).record.game_id, report) for report in reports)
+                db.executemany("INSERT INTO t VALUES (?, ?)", rows)
+        return commits * len(reports) / (time.monotonic() - started)
+
+
+def measure(bots: int) -> list[dict[str, float]]:
+    with (
+        home_with(bots) as home,
+        shared_redis() as (url, redis),
+        simulated_workers(url, WORKERS),
+        a_million_games(home, bots, "--redis", url, "--workers", "0") as run,
+    ):
+        director = psutil.Process(run.process.pid)
+
+        def counters() -> tuple[float, ...]:
+            """Just after a commit, since each stores many games."""
+            run.await_games(run.played + 1, every=0.02)
+            size, server = home.store.database.path.stat().st_size, redis.info("cpu")
+            in_redis = server["used_cpu_user"] + server["used_cpu_sys"]
+            return run.played, time.monotonic(), cpu_seconds(director), in_redis, size
+
+        run.await_games(WARM_UP_GAMES)
+        marks = [counters()]
+        for _ in range(SPELLS):
+            time.sleep(SECONDS)
+            marks.append(counters())
+        assert redis.scard("arena:workers") == WORKERS
+    return [figures(*spell) for spell in np.diff(marks, axis=0)]
+
+
+def figures(
+    games: float, seconds: float, director_cpu: float, redis_cpu: float, size: float
+) -> dict[str, float]:
+    return {
+        "games a second": games / seconds,
+        "% of the baseline's rate": 100 * games / seconds / bare_games_per_second(),
+        "director's CPU, µs a game": 1e6 * director_cpu / games,
+        "Redis's CPU, µs a game": 1e6 * redis_cpu / games,
+        "stored bytes a game": size / games,
+    }
+
+
+def main(*fields: int) -> None:
+    for bots in fields or FIELDS:
+        spells = measure(bots)
+        print(f"{bots} bots, {WORKERS} workers: {FIELDS.get(bots, 'a round robin')}")
+        for title in spells[0]:
+            print(f"  {title:28}{spread([each[title] for each in spells], 1)}", flush=True)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,128 @@
+"""The floor: bare grpcio streams that bounce the messages of random games, with no game.
+
+A table is three processes on one core, as in the arena: a server and two clients, which take
+turns. They use grpcio's public API on Unix sockets. The messages are encoded beforehand and never
+decoded, and starting up is not timed.
+"""
+
+import itertools
+import queue
+import random
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import grpc
+
+from arena.game import Color, Position
+from arena.model import TimeControl
+from arena.protocol.v1 import referee_pb2 as wire
+from arena.referee.grpc_messages import encode_question
+from arena.referee.seat import Start, Turn
+
+_OPENING_PLIES = 4
+_SAMPLE_GAMES = 100
+_OPTIONS = [("grpc.enable_http_proxy", 0)]
+_MOVE = wire.BotMessage(move=wire.Move(ply=30, move="d4e4")).SerializeToString()
+_END = wire.RefereeMessage(
+    game_end=wire.GameEnd(
+        winner=wire.COLOR_BLACK, black_score=40, white_score=24, reason="finished"
+    )
+).SerializeToString()
+
+
+def _questions(generator: random.Random) -> list[bytes]:
+    """Those of one random game, for Black and White in turn."""
+    starts = [Start("speed-1000", color, 8, 8, 2**30, 10_000, 512) for color in Color]
+    questions = [encode_question(start) for start in starts]
+    position, control = Position.start(), TimeControl.parse("2+0.05")
+    moves: list[str] = []
+    while not position.is_over:
+        if len(moves) >= _OPENING_PLIES:
+            questions.append(encode_question(Turn(position, moves, 2000, 2000, control)))
+        moves.append(generator.choice(position.legal_moves))
+        position = position.play(moves[-1])
+    return questions
+
+
+def _answer(address: str) -> None:
+    answers: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+    with grpc.insecure_channel(address, _OPTIONS) as channel:
+        call: grpc.StreamStreamMultiCallable[bytes, bytes] = channel.stream_stream("/Floor/Play")
+        for message in call(iter(answers.get, None)):
+            if message != _END:
+                answers.put(_MOVE)
+
+
+def _serve(games: int) -> None:
+    """Says when both clients are there, waits for a line, then prints the seconds it took."""
+    generator = random.Random(0)
+    sample = [_questions(generator) for _ in range(_SAMPLE_GAMES)]
+    seats = iter((0, 1))
+    turns: list[queue.SimpleQueue[None]] = [queue.SimpleQueue(), queue.SimpleQueue()]
+    meeting = threading.Barrier(3)
+
+    def play(answers: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[bytes]:
+        seat = next(seats)
+        meeting.wait()
+        asked = 0  # The seats alternate throughout, so who is Black varies from game to game.
+        for questions in itertools.islice(itertools.cycle(sample), games):
+            for question in questions[(seat + asked) % 2 :: 2]:
+                turns[seat].get()
+                yield question
+                next(answers)
+                turns[1 - seat].put(None)
+            asked += len(questions)
+            yield _END
+        meeting.wait()
+
+    handler: grpc.RpcMethodHandler[bytes, bytes] = grpc.stream_stream_rpc_method_handler(play)
+    service = grpc.method_handlers_generic_handler("Floor", {"Play": handler})
+    server = grpc.server(ThreadPoolExecutor(2), [service])
+    with tempfile.TemporaryDirectory() as folder:
+        address = f"unix://{folder}/floor"
+        server.add_insecure_port(address)
+        server.start()
+        clients = [subprocess.Popen([sys.executable, __file__, "answer", address]) for _ in turns]
+        meeting.wait()
+        print("ready", flush=True)
+        input()
+        started = time.perf_counter()
+        turns[0].put(None)
+        meeting.wait()
+        print(time.perf_counter() - started, flush=True)
+        for client in clients:
+            client.wait()
+        server.stop(None).wait()
+
+
+def games_per_second(games: int, cores: Sequence[int]) -> float:
+    """The sum over one table on each core, all playing at once."""
+    each = games // len(cores)
+    tables = [
+        subprocess.Popen(
+            ["taskset", "-c", str(core), sys.executable, __file__, "serve", str(each)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+        )
+        for core in cores
+    ]
+    for table in tables:
+        assert table.stdout
+        table.stdout.readline()
+    for table in tables:
+        assert table.stdin
+        table.stdin.write(b"go\n")
+    return sum(each / float(table.communicate()[0]) for table in tables)
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "serve":
+        _serve(int(sys.argv[2]))
+    else:
+        _answer(sys.argv[2])
