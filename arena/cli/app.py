@@ -35,6 +35,7 @@ from arena.cli.console import home_option, say
 from arena.model import ArenaError, BotError, InputError
 
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # At 700, collecting is a tenth of loading the libraries.
 
 
 class _Commands(click.Group):
@@ -98,6 +99,7 @@ def _fail(sentence: str, status: int) -> NoReturn:
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # Collecting all that pandas has made would delay the exit.
     signal.signal(signal.SIGINT, _interrupt)
     signal.signal(signal.SIGTERM, _interrupt)

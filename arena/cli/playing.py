@@ -1,8 +1,9 @@
 """What the commands that play games share: their options, and how they tell of progress."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import click
 
@@ -29,6 +30,21 @@ def redis_option(*, required: bool = False) -> Callable[[_Command], _Command]:
     )
 
 
+def with_head_start(command: _Command) -> _Command:
+    """Its first worker starts up while the command itself does."""
+
+    @functools.wraps(command)
+    def start(**options: Any) -> None:
+        if options.get("dry_run") or options.get("workers") == 0:
+            return command(**options)
+        from arena.pool.launching import head_start
+
+        with head_start():
+            return command(**options)
+
+    return cast(_Command, start)
+
+
 def run_options(command: _Command) -> _Command:
     valued = (
         ("--games", int, "N", f"Games per pairing; even. Default: {defaults.DEFAULT_GAMES}."),
@@ -49,6 +65,7 @@ def run_options(command: _Command) -> _Command:
         json_option,
         home_option,
     ]
+    command = with_head_start(command)
     for option in reversed(options):
         command = option(command)
     return command

@@ -22,6 +22,7 @@ from arena.cli.playing import (
     playing,
     redis_option,
     run_options,
+    with_head_start,
     workers_option,
 )
 from arena.cli.site import open_results
@@ -61,6 +62,7 @@ def run(tournament: str, bots: tuple[str, ...], as_json: bool, **options: Any) -
 @redis_option()
 @json_option
 @home_option
+@with_head_start
 def demo(as_json: bool, **options: Any) -> None:
     """Play the house bots, and get a leaderboard and a report."""
     from arena.api.demo import play_demo

@@ -41,7 +41,7 @@ _REPORT = msgspec.json.Decoder(Reviewed)
 def analyse(payload: object) -> None:
     station, job = STATION.get(), msgspec.convert(payload, Request)
     try:
-        with open_engine(station.builder, station.core) as engine:
+        with open_engine(station.builder, station.table.core) as engine:
             report = Reviewed(job.id, review(job.line, engine, job.nodes))
     except ArenaError as error:
         report = Reviewed(job.id, error=str(error))

@@ -22,7 +22,8 @@ from arena.pool.messages import (
     WorkerPresence,
     run_key,
 )
-from arena.referee import ManagedSeat, Outcome, clear_table, play_warm
+from arena.pool.table import Table
+from arena.referee import ManagedSeat, Outcome, play_warm
 from arena.referee.relay import AwayError
 from arena.referee.remote_seat import RemoteSeat
 from arena.referee.table import Player, play_remote
@@ -40,7 +41,7 @@ class Station:
     builder: Builder
     presence: WorkerPresence
     say: Callable[[str], None]
-    core: int | None
+    table: Table
     cache: Path
 
 
@@ -95,16 +96,17 @@ def _seat(station: Station, batch: Batch, entrant: Entrant) -> Player:
     except (BotError, MachineError) as error:
         # It was built when it was submitted, so a failure now is this machine's.
         raise _Declined(bot, error) from None
-    return ManagedSeat(bot, entrant.label, program, batch.settings, station.core)
+    return ManagedSeat(bot, entrant.label, program, batch.settings, station.table.core)
 
 
 def _play(station: Station, batch: Batch) -> None:
-    seats: dict[int, Player] = {}
+    seats, may_stay = station.table.seats_for(batch), False
     starts = _Starts(station.redis, batch.run)
     try:
         # A remote bot is not held during a build, and two are always taken in the same order.
         for entrant in sorted(batch.entrants, key=lambda each: (each.bot.remote, each.bot.bundle)):
-            seats[entrant.slot] = _seat(station, batch, entrant)
+            if entrant.slot not in seats:
+                seats[entrant.slot] = _seat(station, batch, entrant)
         for plan in batch.games:
             black, white = seats[plan.black], seats[plan.white]
             managed = [seat for seat in (black, white) if isinstance(seat, ManagedSeat)]
@@ -120,8 +122,10 @@ def _play(station: Station, batch: Batch) -> None:
             starts.note(outcome, *managed)
             if not send_report(station.redis, batch.run, Played(outcome.record)):
                 return
+        may_stay = all(isinstance(seat, ManagedSeat) and seat.is_warm for seat in seats.values())
     finally:
-        clear_table(*seats.values())
+        if not may_stay:
+            station.table.clear()
 
 
 class _Starts:

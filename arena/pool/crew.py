@@ -1,11 +1,9 @@
 """The worker processes on this machine: started, replaced when they die, and stopped."""
 
 import contextlib
-import os
 import shutil
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,6 +16,7 @@ from arena.model import ArenaError, InputError
 from arena.model.text import counted
 from arena.pool.connection import client
 from arena.pool.interrupts import uninterrupted
+from arena.pool.launching import launch
 from arena.pool.leftovers import new_id, sweep
 from arena.sandbox import Isolation, core_count, isolation, private_folder
 
@@ -85,15 +84,7 @@ class Crew:
         orders = Orders(
             new_id(self._only_run), folder, self._url, self._cache, self._only_run, overcommit
         )
-        # -P: an author's own random.py, in the current folder, must not be imported.
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "arena.pool.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            bufsize=0,
-            env=os.environ | {"TMPDIR": folder, "RQ_KEY_PREFIX": "rq"},
-            start_new_session=True,
-        )
+        process = launch()
         assert process.stdin
         with contextlib.suppress(BrokenPipeError):
             process.stdin.write(msgspec.json.encode(orders) + b"\n")

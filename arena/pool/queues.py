@@ -17,7 +17,7 @@ from arena.pool.presence import Heartbeat
 from arena.pool.timeouts import longest_seconds
 
 MOST_REPORTS = 2000
-_JOB = "arena.pool.batches.play_batch"
+BATCH_JOB = "arena.pool.batches.play_batch"
 _REPORT = msgspec.json.Decoder(Report)
 _Message = TypeVar("_Message")
 
@@ -48,7 +48,7 @@ def _prepared(
 
 def _job_for(batch: Batch) -> EnqueueData:
     description = " v ".join(entrant.label for entrant in batch.entrants)
-    return _prepared(_JOB, batch.id, batch, description, longest_seconds(batch))
+    return _prepared(BATCH_JOB, batch.id, batch, description, longest_seconds(batch))
 
 
 class RunQueues:

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.model import BotVersion, InputError
-from arena.referee.relay import AwayError, Relay
 from arena.sandbox import private_folder
 
 _FOLDER, _RELAY, _SUFFIX = "remote-bots", "relay", ".offer"
@@ -48,6 +47,8 @@ def relay_path(cache: Path) -> str:
 def require_gateway(cache: Path, bots: Iterable[BotVersion]) -> None:
     """Refuses a remote bot that has nowhere to connect to."""
     if remote := next((bot for bot in bots if bot.remote), None):
+        from arena.referee.relay import AwayError, Relay  # Loads gRPC.
+
         try:
             Relay(relay_path(cache)).close()
         except AwayError:

@@ -1,4 +1,4 @@
-"""Which CPU cores there are, and a machine-wide claim on one of them for the length of a batch."""
+"""Which CPU cores there are, and a machine-wide claim on one of them."""
 
 import contextlib
 import math
@@ -66,6 +66,14 @@ def _await_core() -> tuple[int, socket.socket]:
     finally:
         if turnstile:
             turnstile.close()
+
+
+def is_core_awaited() -> bool:
+    if not can_pin():
+        return False
+    if turnstile := _claim("turnstile"):
+        turnstile.close()
+    return not turnstile
 
 
 @contextlib.contextmanager

@@ -43,6 +43,12 @@ def isolation() -> Isolation:
     return Isolation(wanted)
 
 
+def try_the_machine() -> None:
+    """Finds out now what the first confined process would otherwise wait for."""
+    if isolation() is Isolation.BUBBLEWRAP:
+        bubblewrap.limits_scratch()
+
+
 def private_folder() -> Path:
     """A new folder for this user alone, with a path short and plain enough for a socket."""
     usual = tempfile.gettempdir()

@@ -8,9 +8,7 @@ import sysconfig
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
-
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name
+from typing import TYPE_CHECKING
 
 from arena.model import BotError, MachineError
 from arena.model.text import quoted
@@ -18,6 +16,9 @@ from arena.submission.bundle import Files
 from arena.submission.dependencies.plan import Access, Fetch, Libraries, not_published, path_from
 from arena.submission.dependencies.settings import access_with, text_of, variables
 from arena.submission.text_files import decode
+
+if TYPE_CHECKING:  # Slow to load, and most bots have no requirements.
+    from packaging.requirements import Requirement
 
 MANIFEST = "requirements.txt"
 FOLDER = ".python-libraries"
@@ -54,18 +55,24 @@ def plan(files: Files) -> Libraries | None:
 
 def names(files: Files) -> set[str]:
     return {
-        canonicalize_name(wanted.name) + extra
+        _name_of(wanted) + extra
         for wanted, _ in _read(files)
         for extra in ("", *(f"[{extra}]" for extra in wanted.extras))
     }
 
 
-def _read(files: Files) -> Iterator[tuple[Requirement, list[str]]]:
+def _name_of(wanted: "Requirement") -> str:
+    from packaging.utils import canonicalize_name
+
+    return canonicalize_name(wanted.name)
+
+
+def _read(files: Files) -> Iterator[tuple["Requirement", list[str]]]:
     for count, (path, line) in enumerate(_lines(files)):
         if count == _MAX_LIBRARIES:
             raise BotError(f"{MANIFEST} lists more than {count} libraries: keep those it uses.")
         wanted = _requirement(path, _HASH.sub("", line).strip())
-        if canonicalize_name(wanted.name) != _ARENA:
+        if _name_of(wanted) != _ARENA:
             yield wanted, _HASH.findall(line)
 
 
@@ -88,7 +95,9 @@ def _lines(files: Files) -> Iterator[tuple[str, str]]:
                 yield path, line
 
 
-def _requirement(path: str, line: str) -> Requirement:
+def _requirement(path: str, line: str) -> "Requirement":
+    from packaging.requirements import InvalidRequirement, Requirement
+
     if line.startswith("-"):
         raise BotError(
             f"{path} has the option {quoted(line)}, but libraries come only as wheels from "

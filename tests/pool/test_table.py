@@ -1,0 +1,79 @@
+import os
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+import pytest
+
+from arena.api import Arena
+from arena.pool import launching, table
+from tests.command import wait_for
+from tests.pool.scene import run
+
+
+def batch(**changes):
+    return SimpleNamespace(**{"run": "a", "settings": "1+0", "entrants": ("ash", "oak")} | changes)
+
+
+@pytest.mark.parametrize(
+    ("changes", "longest", "stays"),
+    [
+        ({}, 30, True),
+        ({}, -1, False),
+        ({"run": "b"}, 30, False),
+        ({"settings": "2+0"}, 30, False),
+        ({"entrants": ("ash", "elm")}, 30, False),
+    ],
+)
+def test_bots_stay_only_for_more_of_the_same(monkeypatch, changes, longest, stays):
+    monkeypatch.setattr(table, "LONGEST_SITTING", longest)
+    place = table.Table(waits_for_core=False)
+    seat = place.seats_for(batch())[0] = Mock()
+    assert place.seats_for(batch(**changes)) == ({0: seat} if stays else {})
+    assert seat.stop.called is not stays
+
+
+def test_bots_are_not_started_again_for_their_next_batch(here):
+    for name in ("ash", "oak"):
+        here.bot(name, setup="print('started', file=sys.stderr, flush=True)")
+    here(*run(8))  # On this clock, each of the first batches is one pair.
+    with Arena(here.home) as arena:
+        games = [arena.game(game["id"]) for game in arena.games("cup")]
+    assert ["started" in str(game["black_log"]) for game in games] == [True] + [False] * 7
+
+
+@pytest.mark.slow
+def test_a_worker_with_nothing_to_play_ends_its_bots(here, there, redis_server):
+    here.two_bots()
+    worker = there.start("worker", "--redis", redis_server.url, "--workers", 1)
+    here(*run(2, "--redis", redis_server.url, workers=0))
+    wait_for(lambda: not there.below(worker, "bot.py"))
+    assert worker.poll() is None
+
+
+@pytest.mark.slow
+@pytest.mark.needs("taskset")
+def test_a_long_run_shares_its_only_core_with_another(here, there):
+    one_core = "taskset", "-c", str(min(os.sched_getaffinity(0)))
+    here.two_bots(pause=0.01)
+    there.two_bots()
+    long = here.start(*run(100_000), prefix=one_core)
+    here.await_games(1)
+    there.finish(there.start(*run(2), prefix=one_core))
+    there.assert_exactly(2)
+    here.await_games(len(here.games()) + 1)
+    assert long.poll() is None
+
+
+def test_a_head_start_that_is_not_needed_leaves_no_process():
+    with launching.head_start():
+        (spare,) = launching._spare
+        assert spare.poll() is None
+    assert spare.poll() is not None
+
+
+def test_the_first_worker_is_the_one_with_the_head_start():
+    with launching.head_start():
+        (spare,) = launching._spare
+        with launching.launch() as first:
+            assert first is spare
+    assert first.returncode == 0
