@@ -12,6 +12,7 @@ from arena.model import GameRecord, PlannedGame, Tournament
 from arena.model.text import one_line
 from arena.pool import presence
 from arena.pool.flights import ERROR, LOSS, Flights, Games
+from arena.pool.losses import Losses
 from arena.pool.messages import (
     HEARTBEAT_SECONDS,
     WIRE_VERSION,
@@ -26,7 +27,6 @@ from arena.pool.outages import Outage
 from arena.pool.queues import MOST_REPORTS, RunQueues
 from arena.pool.remote_games import RemoteGames, needs_of
 
-_MISSING_SECONDS = 2.5 * HEARTBEAT_SECONDS  # In no queue and with no worker for this long: lost.
 _REPORT_WAIT = 0.25
 _GATHERING = 0.05  # Between reads while games pour in: a read and a commit cost ten records.
 _QUEUED_AT_A_TIME = 50  # Batches.
@@ -77,7 +77,7 @@ class Dispatcher:
         self._said: set[str] = set()
         self._unsent: list[tuple[str, Batch]] = []  # With the queue that each is for.
         self._inspected = self._last_busy = time.monotonic()
-        self._outage = Outage(principal.say)
+        self._outage, self._losses = Outage(principal.say), Losses()
         self._counted = self._next_read = 0.0
         self.present: list[WorkerPresence] = []
         with contextlib.suppress(RedisError):  # The first batches are sized for those present.
@@ -243,16 +243,13 @@ class Dispatcher:
                 self._unwanted_since.pop(queue, None)
         accounted_for = waiting | {worker.batch for worker in ours}
         accounted_for |= {batch.id for _, batch in self._unsent}
+        lost = set(self._losses.among(self._flights.by_id, accounted_for))
         for batch_id, flight in list(self._flights.by_id.items()):
             if batch_id in waiting and self._is_hopeless(flight.queue):
                 self._queues.withdraw(flight.queue, batch_id)
                 if games := self._flights.recall(batch_id):
                     self.send(games)  # Which sets it aside.
-            elif batch_id in accounted_for:
-                flight.missing_since = None
-            elif flight.missing_since is None:
-                flight.missing_since = now
-            elif now - flight.missing_since > _MISSING_SECONDS:
+            elif batch_id in lost:
                 self._queues.withdraw(flight.queue, batch_id)
                 if games := self._flights.recall(batch_id):
                     self._retry(games, LOSS, "The worker or Redis died each time it was played.")

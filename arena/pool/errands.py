@@ -2,28 +2,22 @@
 
 import itertools
 import time
-from dataclasses import dataclass
 
 from arena.pool import presence
+from arena.pool.losses import Losses
 from arena.pool.messages import HEARTBEAT_SECONDS, WorkerPresence
 from arena.pool.queues import MOST_REPORTS, RunQueues
 from arena.sandbox import Isolation
 
 LOST = "Its worker or Redis died."
 REPORT_WAIT = 0.2
-_MISSING_SECONDS = 2.5 * HEARTBEAT_SECONDS  # In no queue and with no worker for this long: lost.
-
-
-@dataclass(slots=True)
-class _Errand:
-    queue: str
-    missing_since: float | None = None
 
 
 class Errands:
     def __init__(self, queues: RunQueues, function: str) -> None:
         self._queues, self._function, self.run = queues, function, queues.presence.id
-        self._out: dict[str, _Errand] = {}
+        self._out: dict[str, str] = {}  # The queue of each.
+        self._losses = Losses()
         self._numbers, self._inspected = itertools.count(1), 0.0
         self.workers: list[WorkerPresence] = []  # Those that may take them.
         self.waiting: set[str] = set()  # Those that none had taken at the last inspection.
@@ -35,14 +29,14 @@ class Errands:
         self, job_id: str, job: object, about: str, seconds: int, declined: tuple[str, ...] = ()
     ) -> None:
         queue = self._queues.name_for(declined)
-        self._out[job_id] = _Errand(queue)  # First: if Redis does not take it, it is found lost.
+        self._out[job_id] = queue  # First: if Redis does not take it, it is found lost.
         self._queues.enqueue_job(queue, self._function, job_id, job, about, seconds)
 
     def end(self, job_id: str) -> None:
         del self._out[job_id]
 
     def withdraw(self, job_id: str) -> None:
-        self._queues.withdraw(self._out[job_id].queue, job_id)
+        self._queues.withdraw(self._out[job_id], job_id)
         self.end(job_id)
 
     def is_inspection_due(self, reports_read: int) -> bool:
@@ -61,14 +55,7 @@ class Errands:
             if worker.serves(self.run)
             and (worker.isolation == Isolation.BUBBLEWRAP.value or not entry.needs_sandbox)
         ]
-        in_use = {errand.queue for errand in self._out.values()}
+        in_use = set(self._out.values())
         entry.queues = {q: each for q, each in entry.queues.items() if not each or q in in_use}
-        accounted_for, lost = self.waiting | {worker.batch for worker in everyone}, []
-        for job_id, errand in self._out.items():
-            if job_id in accounted_for:
-                errand.missing_since = None
-            elif errand.missing_since is None:
-                errand.missing_since = now
-            elif now - errand.missing_since > _MISSING_SECONDS:
-                lost.append(job_id)
-        return lost
+        accounted_for = self.waiting | {worker.batch for worker in everyone}
+        return self._losses.among(self._out, accounted_for)

@@ -13,11 +13,10 @@ ERROR, LOSS, STRIKES_ALLOWED = 2, 1, 6
 Games = tuple[PlannedGame, ...]
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Flight:
     batch: Batch
     queue: str
-    missing_since: float | None = None
 
 
 class Flights:

@@ -4,11 +4,11 @@ import platform
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 
 from arena.game import Color, InvalidMoveError, MoveError, Position, normalize_move
 from arena.model import GameRecord, PlannedGame, Reason, Result, Settings
 from arena.model.text import one_line
+from arena.model.times import now
 from arena.referee.clock import timed_answer
 from arena.referee.seat import MAX_COMMENT, Fault, Seat, Start, Turn
 
@@ -66,7 +66,7 @@ class _Game:
         self.times_ms = [0.0] * len(plan.opening)
         self.comments = [""] * len(plan.opening)
         self.clocks = dict.fromkeys(Color, settings.time.base_ms / 1000)
-        self.started_at, self.started = datetime.now(UTC), time.monotonic()
+        self.started_at, self.started = now(), time.monotonic()
 
     def get_ready(self) -> tuple[Fault, ...]:
         """One after the other, so that neither bot's start can starve the other's."""
@@ -141,7 +141,7 @@ class _Game:
             reason=reason,
             detail=deeds and f"{deeds}.",
             machine=platform.node(),
-            started_at=self.started_at.isoformat(timespec="seconds"),
+            started_at=self.started_at,
             seconds=round(time.monotonic() - self.started, 4),
         )
 

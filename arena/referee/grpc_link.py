@@ -14,7 +14,7 @@ from grpc import StatusCode
 
 from arena.model import GameRecord
 from arena.referee.grpc_messages import decode_answer, encode_end, encode_question
-from arena.referee.link import HungUp, Pipes, Violation
+from arena.referee.link import OUT_OF_TURN, HungUp, Pipes, Violation
 from arena.referee.polled_server import PolledServer, Stream
 from arena.referee.seat import Answer, Start, Turn
 from arena.sandbox import private_folder
@@ -65,7 +65,7 @@ class GrpcLink:
             if data is None:
                 raise HungUp("closed its stream")
             if not self._owed:
-                raise Violation("sent a message out of turn: one answer to each question")
+                raise Violation(OUT_OF_TURN)
             self._owed = None
             self._inbox.append(decode_answer(data, self._ply))
             self._stream.listen(self._hear)

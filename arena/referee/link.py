@@ -7,6 +7,8 @@ from typing import IO, Protocol
 from arena.model import GameRecord
 from arena.referee.seat import Answer, Start, Turn
 
+OUT_OF_TURN = "sent a message out of turn: one answer to each question"
+
 
 class Violation(Exception):
     """The bot broke the protocol. The message follows its name in a sentence."""

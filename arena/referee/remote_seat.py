@@ -2,7 +2,7 @@
 
 from arena.model import BotVersion, GameRecord, LogEntry, Reason
 from arena.referee.grpc_messages import decode_answer, encode_end, encode_question
-from arena.referee.link import Violation
+from arena.referee.link import OUT_OF_TURN, Violation
 from arena.referee.relay import TERMS, AwayError, Frame, Relay
 from arena.referee.seat import Answer, Fault, Start, Turn
 
@@ -41,8 +41,7 @@ class RemoteSeat:
         if kind is Frame.DROPPED:
             raise Fault(self, Reason.CRASH, "lost its connection")
         if kind is Frame.OUT_OF_TURN:
-            deed = "sent a message out of turn: one answer to each question"
-            raise Fault(self, Reason.PROTOCOL_ERROR, deed)
+            raise Fault(self, Reason.PROTOCOL_ERROR, OUT_OF_TURN)
         owed, self._owed, self._is_in_game = self._owed, None, True
         try:
             return decode_answer(body, len(owed.moves) if isinstance(owed, Turn) else None)

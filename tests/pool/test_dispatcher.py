@@ -18,7 +18,7 @@ from arena.model import (
     TimeControl,
     Tournament,
 )
-from arena.pool import dispatcher, outages, presence
+from arena.pool import dispatcher, losses, outages, presence
 from arena.pool.assembly import open_pool
 from arena.pool.dispatcher import Dispatcher, Principal
 from arena.pool.leftovers import new_id
@@ -93,7 +93,7 @@ def test_a_pool_with_nothing_to_play_has_room_though_no_batch_has_ended(bench):
 @pytest.mark.parametrize("vanishes", [False, True])
 def test_a_pair_that_keeps_failing_is_set_aside_and_the_rest_go_on(bench, monkeypatch, vanishes):
     monkeypatch.setattr(dispatcher, "HEARTBEAT_SECONDS", 0)
-    monkeypatch.setattr(dispatcher, "_MISSING_SECONDS", 0)
+    monkeypatch.setattr(losses, "_MISSING_SECONDS", 0)
     tries = []
 
     def worker(batch):
@@ -122,7 +122,7 @@ def test_an_unsound_record_is_never_passed_on(bench):
 
 def test_a_redis_that_takes_no_jobs_is_an_outage_and_costs_no_game(bench, monkeypatch):
     monkeypatch.setattr(dispatcher, "HEARTBEAT_SECONDS", 0)
-    monkeypatch.setattr(dispatcher, "_MISSING_SECONDS", 0)
+    monkeypatch.setattr(losses, "_MISSING_SECONDS", 0)
     monkeypatch.setattr(outages, "_RETRY_SECONDS", 0.01)
     table = bench()
     table.redis.config_set("maxmemory", 1)
