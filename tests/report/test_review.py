@@ -8,7 +8,7 @@ from arena.game import Position, solve
 from arena.model import Reason, Result, TimeControl
 from arena.model.analysis import Analysis, Mistake
 from arena.referee import game as referee
-from arena.report.replay.clocks import clocks_of
+from arena.report.clocks import clocks_of
 from arena.report.replay.review import cost_of, review_of
 from tests.report.samples import amended, play, tournament_of
 

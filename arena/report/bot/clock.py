@@ -1,4 +1,4 @@
-"""How a bot spent its time, with its clock rebuilt as the referee keeps it."""
+"""How a bot spent its time."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from arena.model import Reason, TimeControl
+from arena.report.clocks import time_left
 
 _CLOSE_SHARE, _CLOSE_MS = 0.05, 200  # A close call leaves less than both.
 _CALLS_KEPT = 50
@@ -32,7 +33,7 @@ def clock_of(games: pd.DataFrame, moves: pd.DataFrame, control: TimeControl) -> 
     nth, spent = moves["move"].to_numpy() - 1, moves["ms"].to_numpy(float).round(2)
     used = np.full((len(played), nth.max() + 1), np.nan)  # A row for each game.
     used[row, nth] = spent
-    counts, left = np.bincount(row), _left(used, control)
+    counts, left = np.bincount(row), time_left(used, control)
     tightest, each = np.nanargmin(left, axis=1), np.arange(len(played))
     games = games.loc[played, ["id", "opponent", "reason", "score"]]
     calls = pd.DataFrame(
@@ -59,15 +60,6 @@ def clock_of(games: pd.DataFrame, moves: pd.DataFrame, control: TimeControl) -> 
         close_ms=close_ms,
         close_games=int((calls["left_ms"] < close_ms).sum()),
     )
-
-
-def _left(used: np.ndarray, control: TimeControl) -> np.ndarray:
-    """On the clock as each move arrived, before its increment."""
-    if control.per_move:
-        return np.asarray(np.maximum(control.base_ms - used, 0))
-    balance = control.base_ms + control.increment_ms * np.arange(used.shape[1]) - used.cumsum(1)
-    # The clock stops at 0, so the deepest overdraft so far has been forgiven.
-    return np.asarray(balance - np.minimum.accumulate(np.minimum(balance, 0), axis=1))
 
 
 def _by_move(used: np.ndarray, left: np.ndarray) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import msgspec
 from arena.game import Position, cell_name, cell_owner, steps_of
 from arena.model import Game, Reason, Result, Settings, TimeControl, Tournament
 from arena.model.text import printable
-from arena.report.replay.clocks import clocks_of, flagged
+from arena.report.clocks import clocks_of, flagged
 from arena.report.replay.review import review_of
 
 GAMES_PER_FILE = 300

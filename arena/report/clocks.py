@@ -1,0 +1,36 @@
+"""Clocks, wound again from the moves' times as `referee.game` keeps them.
+
+CPU time that a bot took on its opponent's turn is not recorded, so it is not taken off here.
+"""
+
+import numpy as np
+
+from arena.model import Game, Reason, Result, TimeControl
+
+_LOSERS = {Result.BLACK: "white", Result.WHITE: "black"}
+
+
+def time_left(used: np.ndarray, control: TimeControl) -> np.ndarray:
+    """On the clock as each move arrived, before its increment. A row is one side of one game."""
+    if control.per_move:
+        return np.asarray(np.maximum(control.base_ms - used, 0))
+    balance = control.base_ms + control.increment_ms * np.arange(used.shape[1]) - used.cumsum(1)
+    # The clock stops at 0, so the deepest overdraft so far has been forgiven.
+    return np.asarray(balance - np.minimum.accumulate(np.minimum(balance, 0), axis=1))
+
+
+def clocks_of(game: Game, control: TimeControl) -> list[int]:
+    """Per move: the milliseconds left to its mover. Empty if every move starts with the same."""
+    if control.per_move:
+        return []
+    opening = len(game.plan.opening)
+    times = game.record.times_ms[opening:]
+    by_side = np.array([*times, *[0.0] * (len(times) % 2)], float).reshape(-1, 2).T
+    left = time_left(by_side, control).T.ravel()[: len(times)] + control.increment_ms
+    told: list[int] = (left + 1e-3).astype(int).tolist()  # Rounded down, as the bots are told it.
+    return [control.base_ms] * opening + told
+
+
+def flagged(game: Game) -> str | None:
+    """The colour that lost on time, which need not be the one to move."""
+    return _LOSERS.get(game.record.result) if game.record.reason == Reason.TIMEOUT else None
