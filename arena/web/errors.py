@@ -19,6 +19,7 @@ from arena.model import (
 )
 from arena.model.text import one_line, printable
 from arena.web.pages import page
+from arena.web.slashes import without_slash
 
 _STATUSES = (
     (NotFoundError, 404),
@@ -35,6 +36,8 @@ _log = logging.getLogger("arena.web")
 def refusal(
     request: Request, status: int, sentence: str, headers: Mapping[str, str] | None = None
 ) -> Response:
+    if status == 404 and (redirect := without_slash(request)):
+        return redirect
     sentence = printable(sentence)
     if request.url.path.startswith("/api/"):
         return JSONResponse({"error": sentence}, status, headers)
