@@ -83,6 +83,9 @@ _CONNECT_HINTS = {
     "grpc": "Dial ARENA_ADDRESS with ARENA_TOKEN, and answer each GameStart with Ready.",
     "stdio": "Answer the line 'start ...' with the line 'ready', and flush stdout.",
 }
+_CRASH_HINT = "It crashed, so read its own output first: the last lines usually name the cause."
+_SILENT_EXIT_HINT = "It ended without printing why: run it by hand, and see that it awaits input."
+_LIMIT_HINT = "The arena stopped it at that limit: have it use less."
 _EXIT_HINT = "Exit when the stream or stdin ends. Until then the arena has to kill the bot."
 _EXITS = "exits when told"
 # A bot that fails only these can still play: the arena starts it afresh, or its clock is fuller.
@@ -99,16 +102,28 @@ def _play(seat: ManagedSeat, situation: _Situation, startup: float) -> GameRecor
     return play_game(black, white, plan, settings, grace=grace).record
 
 
+def _output(record: GameRecord) -> str:
+    return "".join(entry.text for entry in record.black_log + record.white_log)
+
+
+def _death_hint(record: GameRecord) -> str:
+    """Empty if the bot was alive when it forfeited."""
+    if record.reason is Reason.CRASH:
+        return _CRASH_HINT if _output(record).strip() else _SILENT_EXIT_HINT
+    return _LIMIT_HINT if record.reason in (Reason.MEMORY_LIMIT, Reason.RESOURCE_LIMIT) else ""
+
+
 def _forfeited(name: str, hint: str, record: GameRecord) -> Check:
-    output = "".join(entry.text for entry in record.black_log + record.white_log)
-    return Check(name, "failed", record.detail, hint, output)
+    return Check(name, "failed", record.detail, hint, _output(record))
 
 
 def _try(seat: ManagedSeat, situation: _Situation, startup: float) -> Check:
     seat.stop()  # Each starts afresh, so that one fault fails one check.
     for _ in range(situation.games):
         if (record := _play(seat, situation, startup)).reason.is_forfeit:
-            return _forfeited(situation.name, situation.hint, record)
+            # The situation's hint stays, since it may be what the bot did not expect.
+            hint = f"{_death_hint(record)} {situation.hint}".strip()
+            return _forfeited(situation.name, hint, record)
     move = "".join(record.moves[len(situation.opening) :][:1])
     if situation.wants_pass not in (None, move == PASS):
         did = f"played {move}" if move else "resigned"
@@ -121,7 +136,8 @@ def _connects(seat: ManagedSeat, startup: float) -> Check:
     record = _play(seat, _Situation("", "", color=Color.WHITE, opening=(PASS, PASS)), startup)
     if record.reason is Reason.FINISHED:
         return Check("connects", "passed", f"Ready in {record.seconds:.1f} s.")
-    return _forfeited("connects", _CONNECT_HINTS[seat.program.protocol], record)
+    hint = _death_hint(record) or _CONNECT_HINTS[seat.program.protocol]
+    return _forfeited("connects", hint, record)
 
 
 def run_checks(

@@ -36,6 +36,7 @@ def test_a_bot_that_needs_a_cherry_or_an_empty_board_is_caught(arena):
     assert "FAIL  starts from an opening" in said
     assert "FAIL  passes when nothing else is legal" in said
     assert "IndexError" in said
+    assert "name the cause. Late in a game the only legal move is pass" in said
 
 
 @pytest.mark.parametrize(
@@ -52,6 +53,24 @@ def test_a_bot_that_never_connects_skips_the_rest(arena):
     report = arena.json("check", "gone.py", status=1)
     assert [each["status"] for each in report["checks"]] == ["passed", "failed"] + ["skipped"] * 9
     assert "no weights" in report["checks"][1]["output"]
+
+
+@pytest.mark.parametrize(
+    ("first_line", "hint", "output"),
+    [
+        ("import numpyy", "It crashed, so read its own output", "No module named 'numpyy'"),
+        ("raise SystemExit", "It ended without printing why", ""),
+        ("input(); print('hello', flush=True)", "Answer the line 'start", "hello"),
+    ],
+)
+@pytest.mark.slow
+def test_only_a_living_bot_is_told_how_to_connect(arena, first_line, hint, output):
+    bot = arena.folder / write_bot(arena.folder)
+    bot.write_text(first_line + bot.read_text())
+    connects = arena.json("check", bot, status=1)["checks"][1]
+    assert connects["hint"].startswith(hint)
+    assert ("'ready'" in connects["hint"]) == (output == "hello")
+    assert output in connects["output"]
 
 
 @pytest.mark.needs("cc")
