@@ -4,12 +4,15 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
+
 from arena.api import pseudonyms
 from arena.api.entries import authors
 from arena.api.home import Home
 from arena.api.results import games_to_rate, ratings_of
 from arena.api.students import Student, students
 from arena.model import Tournament
+from arena.model.text import counted
 from arena.model.tournaments import GAUNTLET, MATCH, ROUND_ROBIN
 from arena.rating import crosstable
 from arena.tournament.formats import pairs_wanted
@@ -17,6 +20,7 @@ from arena.tournament.formats import pairs_wanted
 _PERSON = ("name", "email", "student_id", "handle")
 _ENTRY = ("bot", "version", "hash", "submitted_at")
 _RATING = ("elo", "elo_low", "elo_high", "rank", "games", "forfeits")
+_DOUBT = ("rank_best", "rank_worst")  # Last, as a teacher's spreadsheet may go by position.
 _FIXED_FORMATS = (ROUND_ROBIN, GAUNTLET, MATCH)  # Results do not decide who meets whom.
 
 
@@ -33,7 +37,7 @@ def grades(home: Home, tournament: Tournament) -> Grades:
     with store.database.snapshot():
         everyone = [s for s in students(home, tournament) if s.account.id in {0, *by_account}]
         results = games_to_rate(home, tournament)
-    table = ratings_of(home, tournament, results).table
+    table = _as_shown(ratings_of(home, tournament, results).table)
     if house and tournament.format not in _FIXED_FORMATS:
         home.say(
             f"In the format {tournament.format}, others' results decide how often a bot meets "
@@ -43,7 +47,7 @@ def grades(home: Home, tournament: Tournament) -> Grades:
     scores = {(r["bot"], r["opponent"]): r["score"] for r in crosstable(results).to_dict("records")}
     to_play = _games_wanted(tournament) - Counter([*results["black"], *results["white"]])
     barred = store.contest.rules().disqualified
-    columns = (*_PERSON, "pseudonym", "status", *_ENTRY, *_RATING, *house.values())
+    columns = (*_PERSON, "pseudonym", "status", *_ENTRY, *_RATING, *house.values(), *_DOUBT)
 
     def row_of(student: Student) -> dict[str, Any]:
         account, row = student.account, dict.fromkeys(columns) | {"games": 0, "forfeits": 0}
@@ -53,7 +57,7 @@ def grades(home: Home, tournament: Tournament) -> Grades:
         bot, label = tournament.entrants[student.slot], labels[student.slot]
         row |= zip(_ENTRY, (bot.name, bot.version, bot.bundle, student.submitted_at), strict=True)
         if rating := rated.get(label):
-            row |= {column: round(rating[column], 1) for column in _RATING}
+            row |= {column: rating[column] for column in (*_RATING, *_DOUBT)}
         for opponent, column in house.items():
             if (label, opponent) in scores:
                 row[column] = round(scores[label, opponent], 4)
@@ -68,7 +72,20 @@ def grades(home: Home, tournament: Tournament) -> Grades:
         status = next((state for holds, state in states if holds), "played")
         return row | {"pseudonym": by_bot[bot.name], "status": status}
 
-    return Grades(columns, [row_of(student) for student in everyone])
+    rows = [row_of(student) for student in everyone]
+    if unsure := sum(row["rank_best"] != row["rank_worst"] for row in rows):
+        home.say(
+            f"These games leave the rank of {counted(unsure, 'student')} too close to call. "
+            "Before grading by rank, see rank_best and rank_worst: the ranks that each could hold."
+        )
+    return Grades(columns, rows)
+
+
+def _as_shown(table: pd.DataFrame) -> pd.DataFrame:
+    """Bots that show the same Elo share a rank. The leaderboard orders them, if only by name."""
+    shown = table.round(dict.fromkeys(("elo", "elo_low", "elo_high"), 1))
+    ranks = shown.groupby("group")["elo"].rank(method="min", ascending=False)
+    return shown.assign(rank=ranks.astype(int))
 
 
 def _house_columns(tournament: Tournament) -> dict[str, str]:

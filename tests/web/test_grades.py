@@ -9,6 +9,8 @@ import pytest
 
 from arena import Arena
 from arena.accounts.people import enrol
+from arena.api.grades import grades
+from arena.api.home import Home
 from arena.api.options import Options
 from arena.contest.finals import start_final
 from arena.model import InputError, Reason, Result, Tournament
@@ -85,6 +87,26 @@ def test_every_student_has_one_row(marker, site):
     ranked = marker.leaderboard("final").set_index("bot").loc["tupelo"]
     assert (float(second["elo"]), int(second["rank"])) == (round(ranked["elo"], 1), ranked["rank"])
     assert (third["bot"], third["status"], third["elo"]) == ("wisteria", "disqualified", "")
+
+
+def test_equal_bots_share_a_rank_and_the_teacher_is_told_what_is_too_close_to_call(site):
+    store, said = site.store, []
+    bots = [
+        hand_in(store, enrol(store, name, Role.AUTHOR), name, name)
+        for name in ("ash", "elm", "oak")
+    ]
+    store.tournaments.save(cup := Tournament("cup", tuple(bots), SETTINGS, 20))
+    for batch in batches(store, cup):  # Black wins, unless it is oak.
+        results = [(plan, Result.WHITE if plan.black == 2 else Result.BLACK) for plan in batch]
+        store.games.add_records(
+            "cup", [(p, replace(random_record(p), result=r)) for p, r in results]
+        )
+    sheet = grades(Home(site.home.path, said.append), cup)
+    ranks = [(row["rank"], row["rank_best"], row["rank_worst"]) for row in sheet.rows]
+    assert ranks == [(1, 1, 2), (1, 1, 2), (3, 3, 3)]
+    assert sheet.columns[-2:] == ("rank_best", "rank_worst")
+    assert "the rank of 2 students too close to call" in said[-1]
+    assert site.organiser().get("/api/tournaments/cup/grades").json() == sheet.rows
 
 
 def test_sources_get_a_folder_each_and_overwrite_nothing(marker, tmp_path):

@@ -43,9 +43,11 @@ class Grade(BaseModel):
     elo: float | None
     elo_low: float | None
     elo_high: float | None
-    rank: int | None
+    rank: int | None = Field(description="Bots with the same Elo share one.")
     games: int
     forfeits: int
+    rank_best: int | None = Field(description="The best rank that it could hold.")
+    rank_worst: int | None = Field(description="The worst. A range means too close to call.")
 
 
 @api.get("/tournaments/{name}/grades")
