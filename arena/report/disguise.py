@@ -45,11 +45,11 @@ class Disguise:
             withdrawals=(),
         )
         old, new = real.labels, self.tournament.labels
-        self._labels = {old[slot]: new[moved] for slot, moved in self._slots.items()}
+        self.labels = {old[slot]: new[moved] for slot, moved in self._slots.items()}
 
     def results(self, real: pd.DataFrame) -> pd.DataFrame:
         kind = pd.CategoricalDtype(pd.Index(self.tournament.labels))
-        sides = {c: real[c].astype(str).map(self._labels).astype(kind) for c in ("black", "white")}
+        sides = {c: real[c].astype(str).map(self.labels).astype(kind) for c in ("black", "white")}
         return real.assign(**sides).dropna(subset=list(sides), ignore_index=True)
 
     def games(self, real: Iterable[Game], fetch: Callable[[str], Game]) -> Iterator[Game]:

@@ -11,6 +11,7 @@ from arena.model import BotVersion, Tournament
 from arena.rating.leaderboard import Ratings
 from arena.report.facts import Facts
 from arena.report.overview import overview
+from arena.report.verdict import Verdict
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Standing:
     results: pd.DataFrame  # What `ratings` are of, in planned order.
     planned: int
     state: str = "unfinished"  # Why it has fewer games than were planned.
+    verdict: Verdict | None = None  # Of a sequential test.
 
     @cached_property
     def entrants(self) -> dict[str, BotVersion]:
@@ -39,7 +41,7 @@ class Standing:
     def context(self) -> dict[str, Any]:
         """What every template is given."""
         shown = overview(self.tournament, self.ratings, self.results, self.planned)
-        return shown | {"state": self.state, "bot_pages": self.bot_pages}
+        return shown | {"state": self.state, "bot_pages": self.bot_pages, "verdict": self.verdict}
 
 
 @dataclass(frozen=True)
