@@ -1,5 +1,6 @@
 """Starting a final from the authors' entries, and admitting a late one."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -102,6 +103,15 @@ def latecomers(store: Store, name: str, field: Sequence[Candidate]) -> list[Cand
     return [each for each in field if each.entry and each.entry.bot != entered.get(each.account.id)]
 
 
+def _with_games_for_one_more(final: Tournament) -> Tournament:
+    """What is left of an adaptive final's budget may be too little to rate a newcomer."""
+    if final.format != ADAPTIVE or not (budget := final.parameters.max_games):
+        return final
+    average = 2 * math.ceil(budget / max(2, len(final.remaining)))  # A game has two players.
+    parameters = replace(final.parameters, max_games=budget + average)
+    return replace(final, parameters=parameters, stopped_at=None)
+
+
 def admit_late(store: Store, name: str, handle: str) -> Tournament:
     """The author's present entry joins the final, in place of any that they had in it."""
     with store.database.writing():
@@ -117,6 +127,8 @@ def admit_late(store: Store, name: str, handle: str) -> Tournament:
         if before and before.bot == entry.bot:
             raise InputError(f"{account.name} is in '{name}' already, with {entry.bot.label}.")
         staying = [bot for slot, bot in enumerate(final.entrants) if slot not in final.withdrawn]
+        if entry.bot not in final.entrants:
+            final = _with_games_for_one_more(final)
         grown = Options().extended(final, [*staying, entry.bot])
         slot = grown.entrants.index(entry.bot)
         out = {w.slot: w for w in final.withdrawals if w != Withdrawal(slot, reason=_REPLACED)}

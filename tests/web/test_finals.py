@@ -143,6 +143,32 @@ def test_an_author_with_an_extension_joins_a_final_that_has_been_played(site, st
     assert not audit(store, "final").problems
 
 
+@pytest.mark.slow
+def test_a_late_entry_brings_its_own_games_to_an_adaptive_final_that_has_spent_all(site, store):
+    organiser, first, second = site.organiser(), site.person("Student 1"), site.person("Student 2")
+
+    def play_out():
+        while organiser.get("/api/finals/final").json()["state"] != "finished":
+            played = store.games.count_played("final")
+            play_all(store, store.tournaments.get("final"))
+            assert store.games.count_played("final") > played
+
+    hand_in(store, first.account, "oak", "one")
+    hand_in(store, second.account, "elm", "one", SATURDAY)
+    adaptive = {"format": "adaptive", "games": None, "max_games": 18}
+    assert organiser.post("/api/finals", json=FINAL | adaptive).is_success
+    play_out()
+
+    store.accounts.change(second.account.id, deadline=FAR_OFF)
+    added = organiser.post("/api/finals/final/entries", json={"author": "student-2"}).json()
+    assert (added.get("state"), added.get("max_games")) == ("running", 30), added
+    play_out()
+    late = organiser.get("/api/tournaments/final/grades").json()[1]
+    assert (late["bot"], late["status"]) == ("elm", "played")
+    assert late["games"] >= 6
+    assert not audit(store, "final").problems
+
+
 def test_classmates_change_no_seed_or_opening_of_the_games_against_house_bots(site, store):
     def against_house(name):
         options = Options(games=6, size="4x4", seed=7)
