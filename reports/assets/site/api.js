@@ -49,22 +49,30 @@ function tell(form, text, isRefusal) {
   if (text) form.append(element("p", { className, role: isRefusal ? "alert" : "status" }, text));
 }
 
-document.addEventListener("submit", async (event) => {
-  const form = event.target;
-  if (!form.dataset.api) return;
-  event.preventDefault();
-  if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
-  const [method, path] = form.dataset.api.split(" ");
+/** Runs `send` unless the form is still busy with the last one, and shows in the form what it throws. */
+async function whileBusy(form, send) {
+  if (form.ariaBusy) return;
   form.ariaBusy = "true";
   try {
-    const detail = await api(method, path, method === "DELETE" ? undefined : fieldsOf(form, event.submitter));
-    tell(form, form.dataset.done, false);
-    form.dispatchEvent(new CustomEvent("done", { detail, bubbles: true }));
-    if (form.dataset.then === undefined) await refresh(true);
-    else location.assign(new URL(form.dataset.then, ROOT));
+    await send();
   } catch (error) {
     tell(form, error.message, true);
   } finally {
     form.ariaBusy = null;
   }
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.dataset.api) return;
+  event.preventDefault();
+  whileBusy(form, async () => {
+    if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+    const [method, path] = form.dataset.api.split(" ");
+    const detail = await api(method, path, method === "DELETE" ? undefined : fieldsOf(form, event.submitter));
+    tell(form, form.dataset.done, false);
+    form.dispatchEvent(new CustomEvent("done", { detail, bubbles: true }));
+    if (form.dataset.then === undefined) await refresh(true);
+    else location.assign(new URL(form.dataset.then, ROOT));
+  });
 });

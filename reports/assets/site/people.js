@@ -62,25 +62,20 @@ function edit(person) {
   $("editing").showModal();
 }
 
-$("import").addEventListener("submit", async (event) => {
+async function importList(form) {
+  // Read first: a file that was corrected since it was chosen can no longer be sent.
+  const bytes = await form.elements.list.files[0].arrayBuffer().catch(() => {
+    throw new Error("The file has changed or moved: choose it again.");
+  });
+  showImport(await api("POST", "api/people/import", new Blob([bytes], { type: "text/csv" })));
+  tell(form, "");
+  await refresh(true);
+}
+
+$("import").addEventListener("submit", (event) => {
   const form = event.target;
   event.preventDefault();
-  if (form.ariaBusy) return;
-  form.ariaBusy = "true";
-  try {
-    // Read first: a file that was corrected since it was chosen can no longer be sent.
-    const bytes = await form.elements.list.files[0].arrayBuffer().catch(() => {
-      throw new Error("The file has changed or moved: choose it again.");
-    });
-    showImport(await api("POST", "api/people/import", new Blob([bytes], { type: "text/csv" })));
-    tell(form, "");
-    await refresh(true);
-  } catch (error) {
-    tell(form, error.message, true);
-  } finally {
-    form.reset();
-    form.ariaBusy = null;
-  }
+  whileBusy(form, () => importList(form).finally(() => form.reset()));
 });
 
 $("invite").addEventListener("done", ({ detail }) => showInvitation(detail));

@@ -30,22 +30,16 @@ async function contents() {
   return [isLoneFile() ? chosen[0][0] : `${folderName()}.tar.gz`, body];
 }
 
-submitForm.addEventListener("submit", async (event) => {
+submitForm.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (submitForm.ariaBusy) return;
-  submitForm.ariaBusy = "true";
-  tell(submitForm, "Sending…", false);
-  try {
+  whileBusy(submitForm, async () => {
+    tell(submitForm, "Sending…", false);
     const [filename, body] = await contents();
     const query = new URLSearchParams({ filename, ...fieldsOf(submitForm) });
     const { id } = await api("POST", `api/submissions?${query}`, body);
     tell(submitForm, "", false);
     location.assign(new URL(`my/submissions/${id}`, ROOT));
-  } catch (error) {
-    tell(submitForm, error.message, true);
-  } finally {
-    submitForm.ariaBusy = null;
-  }
+  });
 });
 
 for (const input of [$("file"), $("folder")]) {
