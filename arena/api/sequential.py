@@ -8,7 +8,7 @@ from arena.api.home import Home
 from arena.api.matches import earlier, entrants_for, head_to_head, new_match, with_replay
 from arena.api.options import Options
 from arena.api.running import Execution, check_execution, play
-from arena.model import InputError
+from arena.model import BotVersion, InputError
 from arena.model.defaults import DEFAULT_SPRT_GAMES
 from arena.model.hypotheses import Hypotheses
 from arena.model.tournaments import SPRT
@@ -40,6 +40,10 @@ def judge(pairs: Sequence[int], test: Hypotheses) -> dict[str, Any]:
     }
 
 
+def _plays_as(bot: BotVersion) -> tuple[object, ...]:
+    return bot.bundle, bot.recipe, bot.args, bot.env
+
+
 def run_sprt(
     home: Home,
     words: tuple[str, str],
@@ -54,6 +58,11 @@ def run_sprt(
     options.check_fit(SPRT)
     workers = check_execution(home, execution)
     bots = entrants_for(home, words, options)
+    if _plays_as(bots[0]) == _plays_as(bots[1]):
+        home.say(
+            f"Warning: {bots[0].name} has the same files and arguments as {bots[1].label}, so "
+            "there is no change to test. Save your change first, or name another version."
+        )
     if stored := earlier(home, SPRT, bots, options, test):
         match = options.extended(stored, [])
     else:

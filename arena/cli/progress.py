@@ -19,14 +19,15 @@ def _start_bar(stack: contextlib.ExitStack) -> Callable[..., None]:
     columns = BarColumn(bar_width=30), MofNCompleteColumn(), TextColumn("{task.description}")
     console = Console(stderr=True)
     bar = Progress(*columns, console=console, refresh_per_second=4, redirect_stdout=False)
-    stack.enter_context(bar)
+    stack.callback(bar.stop)  # First, or Ctrl-C could leave the cursor hidden.
+    bar.start()
     return functools.partial(bar.update, bar.add_task("", visible=False), visible=True)
 
 
 @contextlib.contextmanager
 def progress_bar(note: Callable[[], str] | None = None) -> Iterator[Callable[[int, int], None]]:
     """A `note` replaces the time left, for a run that may stop early."""
-    stack, is_terminal = contextlib.ExitStack(), sys.stderr.isatty()
+    stack, is_terminal = contextlib.ExitStack(), bool(sys.stderr and sys.stderr.isatty())
     update_bar: Callable[..., None] | None = None
     started = logged = 0.0
     first = shown = -1

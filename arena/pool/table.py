@@ -5,10 +5,10 @@ import time
 
 from arena.pool.messages import Batch
 from arena.referee.table import Player, clear_table
-from arena.sandbox.cores import claim_core, is_core_awaited
+from arena.sandbox.cores import can_pin, claim_core, is_core_awaited
 
 # By then a start costs little, and a bot that leaks is not punished for the length of a run.
-LONGEST_SITTING = 30.0
+LONGEST_SITTING, MOST_GAMES = 30.0, 1000
 
 
 class Table:
@@ -18,11 +18,11 @@ class Table:
         self._claim: contextlib.ExitStack | None = None
         self._seats: dict[int, Player] = {}
         self._sitting: object = None
-        self._since = 0.0
+        self._since, self._games = 0.0, 0
 
     def occupy(self) -> None:
         """Keeps the core that it has, unless another arena process is waiting for one."""
-        if self._claim and is_core_awaited():
+        if self._claim and can_pin() and (self.core is None or is_core_awaited()):
             self.vacate()
         if not self._claim:
             claim = contextlib.ExitStack()
@@ -32,9 +32,11 @@ class Table:
     def seats_for(self, batch: Batch) -> dict[int, Player]:
         """By slot, for the caller to fill. Empty unless the last batch had the same two bots."""
         sitting = batch.run, batch.settings, batch.entrants
-        if sitting != self._sitting or time.monotonic() - self._since > LONGEST_SITTING:
+        self._games += len(batch.games)
+        is_stale = time.monotonic() - self._since > LONGEST_SITTING or self._games > MOST_GAMES
+        if is_stale or sitting != self._sitting:
             self.clear()
-            self._sitting, self._since = sitting, time.monotonic()
+            self._sitting, self._since, self._games = sitting, time.monotonic(), len(batch.games)
         return self._seats
 
     @property

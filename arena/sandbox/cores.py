@@ -69,8 +69,6 @@ def _await_core() -> tuple[int, socket.socket]:
 
 
 def is_core_awaited() -> bool:
-    if not can_pin():
-        return False
     if turnstile := _claim("turnstile"):
         turnstile.close()
     return not turnstile

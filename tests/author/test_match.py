@@ -5,8 +5,10 @@ from urllib.parse import urlparse
 
 import pytest
 
+from arena import Arena
 from arena.rating.pairs import match_elo
 from tests.author.stdio_bots import write_bot
+from tests.command import wait_for
 
 SMALL = ("--size", "4x4", "--workers", 1)
 VECTORS = json.loads((Path(__file__).parents[1] / "vectors/ratings.json").read_text())
@@ -60,8 +62,8 @@ def test_an_interrupted_match_goes_on(arena):
     running = arena.start(*words)
     while "games to play" not in running.stderr.readline():
         assert running.poll() is None
-    while not arena.json("tournaments"):
-        assert running.poll() is None
+    with Arena(arena.home) as watcher:
+        wait_for(watcher.tournaments)
     running.terminate()
     assert running.wait() == 130
     assert arena.json(*words)["played"] == 6

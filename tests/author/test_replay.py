@@ -15,7 +15,7 @@ def choose(position, turn):
     print("pondering", turn.ply)
     if turn.ply >= 8 and "--mended" not in sys.argv:
         raise KeyError("the bug")
-    time.sleep(0.4 if "--mended" in sys.argv and turn.ply < 6 else 0)
+    time.sleep(1.1 if "--mended" in sys.argv and turn.ply < 6 else 0)
     return random.choice(position.legal_moves[:-1] or ["pass"])
 
 run(choose)
@@ -28,8 +28,8 @@ def lost(tmp_path_factory):
     arena = Command(tmp_path_factory.mktemp("lost"))
     (arena.folder / "buggy.py").write_text(SDK_BOT)
     arena("submit", "buggy.py", "--no-trial")
-    words = ("buggy", write_bot(arena.folder), "--games", 2, "--size", "6x6", "--time", "0.3/move")
-    arena("run", "t", *words, "--workers", 1)
+    words = ("buggy", write_bot(arena.folder), "--games", 2, "--size", "6x6", "--time", "1/move")
+    arena("run", "t", *words, "--workers", 1, "--seed", 1)
     yield arena
     arena.stop_all()
 

@@ -11,6 +11,7 @@ def test_a_stronger_bot_is_accepted_and_the_test_is_then_finished_and_sound(aren
     first = arena(*words)
     assert first.stdout.startswith("Accepted: new@draft-")
     assert "LLR +2.96" in first.stderr
+    assert "no change to test" not in first.stderr
     with Arena(arena.home) as api:
         (listed,) = api.tournaments()
         assert 24 <= listed["played"] == listed["games"] < 100
@@ -20,6 +21,12 @@ def test_a_stronger_bot_is_accepted_and_the_test_is_then_finished_and_sound(aren
         assert api.verify()["problems"] == []
         with pytest.raises(InputError, match="no tournament"):
             api.leaderboard()
+
+
+@pytest.mark.slow
+def test_an_author_who_forgot_to_save_is_warned(arena):
+    arena("submit", bot := shell_bot(arena.folder, "oak"))
+    assert "no change to test" in arena("sprt", bot, "oak@1", "--dry-run").stderr
 
 
 def test_a_bot_against_itself_is_undecided_at_the_limit_and_can_go_on(tmp_path):

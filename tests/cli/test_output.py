@@ -110,6 +110,13 @@ def test_a_reader_that_closes_the_pipe_gets_no_complaint(arena, home, flags):
 
 
 @pytest.mark.slow
+def test_a_run_needs_no_stderr(arena, tmp_path):
+    bots = [shell_bot(tmp_path, name, "true") for name in ("ash", "elm")]
+    closed = "sh", "-c", 'exec "$@" 2>&-', "sh"
+    assert arena.json("run", "cup", *bots, "--games", 2, *QUICK_FLAGS, prefix=closed)["played"] == 2
+
+
+@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar_and_its_cursor_back(arena, tmp_path):
     bots = [shell_bot(tmp_path, name, "sleep 0.02") for name in ("ash", "elm")]
     command = [sys.executable, "-m", "arena", "run", "cup", *bots, "--games", "6", *QUICK_FLAGS]

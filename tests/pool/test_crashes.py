@@ -58,6 +58,7 @@ def test_a_killed_director_leaves_no_orphan_and_the_same_command_goes_on(here):
 @slow
 def test_long_batches_of_grpc_games_survive_a_hail_of_kills(here):
     command = ("run", "cup", "random", "greedy", "--games", 600, "--time", "30+1", "--workers", 2)
+    command += ("--seed", 1)
     director, chance = here.start(*command), random.Random(5)
     for victim in chance.sample(["worker", "worker", "redis", "director"], 4):
         here.await_games(len(here.games()) + chance.randint(1, 40))
@@ -77,11 +78,12 @@ def test_long_batches_of_grpc_games_survive_a_hail_of_kills(here):
 @slow
 def test_a_resumed_run_counts_and_plays_like_an_unbroken_one(here, there):
     for scene in (here, there):
-        scene.two_bots(pause=0.003)
+        scene.two_bots(pause=0.01)
     director = here.start(*run(40))
-    here.await_games(20)
+    here.await_games(10)
     director.kill()
     director.wait()
+    assert len(here.games()) < 40
     here(*run(40, workers=2))
     there(*run(40))
     here.assert_exactly(40)

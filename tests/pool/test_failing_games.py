@@ -53,9 +53,11 @@ def test_ten_crashes_are_recorded_and_cost_no_worker(here, there, redis_server):
 
 
 @pytest.mark.slow
-def test_two_hundred_short_jobs_in_a_row_never_hang(here, monkeypatch):
+@pytest.mark.parametrize(("games", "restart"), [(400, False), (60, True)])
+def test_many_short_jobs_in_a_row_never_hang(here, monkeypatch, games, restart):
     monkeypatch.setattr("arena.tournament.schedule._MOST_PAIRS", 1)
     here.bot("ash")
     with Arena(here.home) as arena:
-        arena.run("cup", ["ash", "random"], games=400, size="3x3", time="60+1", workers=1)
-    here.assert_exactly(400)
+        settings = {"games": games, "restart": restart, "size": "3x3", "time": "60+1"}
+        arena.run("cup", ["ash", "random"], workers=1, **settings)
+    here.assert_exactly(games)

@@ -22,14 +22,14 @@ def interrupt(scene, process, status=130):
 def test_ctrl_c_leaves_nothing_and_the_same_command_goes_on(here):
     here.bot("ash")
     here.script_bot("oak", "sleep 600 &\nexec python bot.py\n")
-    director = here.start(*run(10))
+    director = here.start(*run(20))
     here.await_games(1)
     assert here.below(director, "sleep")
     interrupt(here, director)
     before = here.games()
-    assert len(before) < 10
-    here(*run(10))
-    here.assert_exactly(10)
+    assert len(before) < 20
+    here(*run(20))
+    here.assert_exactly(20)
     assert here.games()[: len(before)] == before
     assert not here.litter()
 
@@ -38,15 +38,17 @@ def test_ctrl_c_leaves_nothing_and_the_same_command_goes_on(here):
 @pytest.mark.parametrize("hidden", [(), ("redis-server", "valkey-server")], ids=["usual", "bare"])
 def test_ctrl_c_at_any_moment_of_the_start_leaves_nothing(here, hidden):
     here.hide(*hidden)
-    here.bot("ash", thinking="time.sleep(0.05)")
-    command, chance = run(6, "ash", "random", workers=2), random.Random(len(hidden))
+    here.bot("ash")
+    command, chance = run(100_000, "ash", "random", workers=2), random.Random(len(hidden))
     for longest in (0.01, 0.03, 0.1, 0.3, 0.8, 1.6):
         director = here.start(*command)
         here.await_words(director, "to play")
         time.sleep(chance.uniform(longest / 2, longest))
         interrupt(here, director)
-    here(*command)
-    here.assert_exactly(6)
+    director = here.start(*command)
+    here.await_games(len(here.games()) + 2)
+    interrupt(here, director)
+    assert {game["reason"] for game in here.games()} == {"finished"}
 
 
 @pytest.mark.slow

@@ -60,11 +60,11 @@ def test_nothing_of_a_run_uses_the_network(here, server):
     if server.endswith("-server"):  # Debian 12 has no Valkey, so there Redis takes its name.
         (folder / server).symlink_to(shutil.which(server) or shutil.which("redis-server"))
     here.bot("ash", thinking="time.sleep(0.02)")
-    director = here.start(*run(10, "ash", "random"))
+    director = here.start(*run(20, "ash", "random"))
     here.await_games(1)
     assert wait_for(lambda: here.below(director, server))
     members = {director.pid, *(member.pid for member in here.family(director))}
     assert not [link for link in psutil.net_connections("inet") if link.pid in members]
     assert ("stand-in" in here.finish(director)) == (server == "arena.pool.embedded")
-    here.assert_exactly(10)
+    here.assert_exactly(20)
     assert not here.litter()

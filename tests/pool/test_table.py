@@ -11,7 +11,8 @@ from tests.pool.scene import run
 
 
 def batch(**changes):
-    return SimpleNamespace(**{"run": "a", "settings": "1+0", "entrants": ("ash", "oak")} | changes)
+    usual = {"run": "a", "settings": "1+0", "entrants": ("ash", "oak"), "games": range(2)}
+    return SimpleNamespace(**usual | changes)
 
 
 @pytest.mark.parametrize(
@@ -19,6 +20,8 @@ def batch(**changes):
     [
         ({}, 30, True),
         ({}, -1, False),
+        ({"games": range(998)}, 30, True),
+        ({"games": range(1000)}, 30, False),
         ({"run": "b"}, 30, False),
         ({"settings": "2+0"}, 30, False),
         ({"entrants": ("ash", "elm")}, 30, False),
@@ -32,13 +35,14 @@ def test_bots_stay_only_for_more_of_the_same(monkeypatch, changes, longest, stay
     assert seat.stop.called is not stays
 
 
+@pytest.mark.slow
 def test_bots_are_not_started_again_for_their_next_batch(here):
     for name in ("ash", "oak"):
         here.bot(name, setup="print('started', file=sys.stderr, flush=True)")
-    here(*run(8))  # On this clock, each of the first batches is one pair.
+    here(*run(4))  # On this clock the first two batches are one pair each, queued together.
     with Arena(here.home) as arena:
         games = [arena.game(game["id"]) for game in arena.games("cup")]
-    assert ["started" in str(game["black_log"]) for game in games] == [True] + [False] * 7
+    assert ["started" in str(game["black_log"]) for game in games] == [True] + [False] * 3
 
 
 @pytest.mark.slow
