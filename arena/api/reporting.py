@@ -10,6 +10,7 @@ from arena.api.home import Home
 from arena.api.pseudonyms import disguise_of, disguised_games
 from arena.api.rated_field import assess_field, field_of, pooled
 from arena.api.results import alike, games_to_rate, ratings_of
+from arena.api.sequential import judge
 from arena.api.summary import summary
 from arena.model import Tournament
 from arena.model.tournaments import HEAD_TO_HEAD, LADDER
@@ -18,12 +19,25 @@ from arena.report import write_report
 from arena.report.disguise import Disguise
 from arena.report.dossier import Standing
 from arena.report.markdown import summary_of
+from arena.report.verdict import Verdict
+from arena.tournament.course import course_so_far
+from arena.tournament.formats.sequential import PAIRING
 
 
 def standing_of(home: Home, tournament: Tournament, state: str = "unfinished") -> Standing:
     results = games_to_rate(home, tournament)
     planned = summary(home, tournament)["games"]
-    return Standing(tournament, ratings_of(home, tournament, results), results, planned, state)
+    ratings = ratings_of(home, tournament, results)
+    return Standing(tournament, ratings, results, planned, state, _verdict(home, tournament))
+
+
+def _verdict(home: Home, match: Tournament, disguise: Disguise | None = None) -> Verdict | None:
+    if not (test := match.parameters.hypotheses) or match.withdrawn:
+        return None
+    counts = course_so_far(home.store, match).evidence.pairings[PAIRING]
+    bots = [disguise.labels[label] if disguise else label for label in match.labels]
+    judged = judge(counts.scored, test) | {"bots": bots, "pairs_ignored": counts.ignored}
+    return Verdict(summary(home, match) | judged)
 
 
 def versions_of(home: Home, tournament: Tournament) -> pd.DataFrame:
@@ -75,4 +89,5 @@ def _shown(home: Home, tournament: Tournament, disguise: Disguise | None) -> Sta
         return standing_of(home, tournament)
     results = disguise.results(games_to_rate(home, tournament))
     ratings = ratings_of(home, disguise.tournament, results)
-    return Standing(disguise.tournament, ratings, results, summary(home, tournament)["games"])
+    planned, verdict = summary(home, tournament)["games"], _verdict(home, tournament, disguise)
+    return Standing(disguise.tournament, ratings, results, planned, verdict=verdict)

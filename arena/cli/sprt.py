@@ -11,48 +11,22 @@ from arena.cli.console import open_arena, print_json
 from arena.cli.playing import fail_if_set_aside, playing, run_options
 from arena.model.defaults import DEFAULT_SPRT_GAMES
 from arena.model.hypotheses import MOST_ELO, Hypotheses
-from arena.model.text import counted
 
 _STATUS = {"accepted": 0, "rejected": 3, "undecided": 4}
 _USUAL = Hypotheses()
 
 
-def _verdict_sentence(result: dict[str, Any]) -> str:
-    new, old = result.get("bots", ("the new bot", "the old one"))
-    elo0, elo1 = result["elo0"], result["elo1"]
-    unit = "Elo" if result["model"] == "logistic" else "normalized Elo"
-    if result["verdict"] == "accepted":
-        claim = f"is stronger than {old}" + (f" by more than {elo0:g} {unit}" if elo0 else "")
-        if elo0 < 0:
-            claim = f"is less than {-elo0:g} {unit} weaker than {old}, if at all"
-        return f"Accepted: {new} {claim}."
-    if result["verdict"] == "rejected":
-        claim = f"is not {elo1:g} {unit} stronger than {old}"
-        if elo1 <= 0:
-            claim = f"is weaker than {old}" + (f" by more than {-elo1:g} {unit}" if elo1 else "")
-        return f"Rejected: {new} {claim}."
-    if "bots" not in result:
-        return "Undecided: it takes more games to tell."
-    if result["set_aside"]:
-        return "Undecided: the test waits for games that could not be played."
-    if result["played"] < result["games_per_pairing"]:
-        return "Undecided: too few pairs count. Use more openings, or mend bots that do not start."
-    return (
-        f"Undecided after {counted(result['played'], 'game')}. To go on, repeat the command with "
-        f"--seed {result['seed']} --max-games {2 * result['games_per_pairing']}."
-    )
-
-
 def _describe(result: dict[str, Any]) -> str:
-    lines = [
-        _verdict_sentence(result),
-        f"Log-likelihood ratio {result['llr']:.2f} after {counted(sum(result['pairs']), 'pair')} "
-        f"of games; {result['llr_lower']:.2f} rejects and {result['llr_upper']:.2f} accepts.",
-        f"Pairs that scored 0, 1/2, 1, 3/2 and 2 points: {', '.join(map(str, result['pairs']))}.",
-        elo_sentence(result),
-    ]
-    if ignored := result.get("pairs_ignored"):
-        lines.append(f"Not counted: {counted(ignored, 'pair')}, void or repeated move for move.")
+    from arena.report.verdict import Verdict  # Loads pandas.
+
+    verdict = Verdict(result)
+    sentence = verdict.sentence
+    if verdict.ran_out_of_games:
+        sentence += (
+            " To go on, repeat the command with "
+            f"--seed {result['seed']} --max-games {2 * result['games_per_pairing']}."
+        )
+    lines = [sentence, *verdict.evidence, elo_sentence(result)]
     return "\n".join(lines + (forfeit_lines(result) if "bots" in result else []))
 
 

@@ -12,6 +12,8 @@ def test_a_stronger_bot_is_accepted_and_the_test_is_then_finished_and_sound(aren
     assert first.stdout.startswith("Accepted: new@draft-")
     assert "LLR +2.96" in first.stderr
     assert "no change to test" not in first.stderr
+    page = (arena.home / "reports/sprt1/index.html").read_text()
+    assert all(line in page for line in first.stdout.splitlines()[:3])
     with Arena(arena.home) as api:
         (listed,) = api.tournaments()
         assert 24 <= listed["played"] == listed["games"] < 100
@@ -19,6 +21,9 @@ def test_a_stronger_bot_is_accepted_and_the_test_is_then_finished_and_sound(aren
         assert api.sprt(new, old, elo1=100, **QUICK)["pairs"] == [0, 0, 0, 0, 12]
         assert api.tournaments() == [listed]
         assert api.verify()["problems"] == []
+        hidden = api.report("sprt1", pseudonyms=True).read_text()
+        assert "Accepted: " in hidden
+        assert "@draft" not in hidden
         with pytest.raises(InputError, match="no tournament"):
             api.leaderboard()
 
