@@ -13,9 +13,9 @@ from arena.api.results import games_to_rate, ratings_of
 from arena.api.students import Student, students
 from arena.model import Tournament
 from arena.model.text import counted
-from arena.model.tournaments import GAUNTLET, MATCH, ROUND_ROBIN
+from arena.model.tournaments import ADAPTIVE, GAUNTLET, MATCH, ROUND_ROBIN
 from arena.rating import crosstable
-from arena.tournament.formats import pairs_wanted
+from arena.tournament.formats import games_wanted, pairs_wanted
 
 _PERSON = ("name", "email", "student_id", "handle")
 _ENTRY = ("bot", "version", "hash", "submitted_at")
@@ -37,6 +37,9 @@ def grades(home: Home, tournament: Tournament) -> Grades:
     with store.database.snapshot():
         everyone = [s for s in students(home, tournament) if s.account.id in {0, *by_account}]
         results = games_to_rate(home, tournament)
+        played = store.games.count_played(tournament.name)
+    # Any entrant may be chosen for its next round.
+    goes_on = tournament.format == ADAPTIVE and played < games_wanted(tournament)
     table = _as_shown(ratings_of(home, tournament, results).table)
     if house and tournament.format not in _FIXED_FORMATS:
         home.say(
@@ -66,7 +69,7 @@ def grades(home: Home, tournament: Tournament) -> Grades:
             (bot.name in barred or any(each.disqualified for each in out), "disqualified"),
             (out, "withdrawn"),
             (account.revoked, "revoked"),
-            (to_play[label], "unfinished"),
+            (to_play[label] or goes_on, "unfinished"),
             (not rating, "unrated"),
         )
         status = next((state for holds, state in states if holds), "played")

@@ -22,7 +22,7 @@ def work(home: Home, url: str, workers: int | None) -> NoReturn:
     connect(url).close()
     cache = user_cache() if home.is_default else home.cache
     home.say_once(sandbox_warning())
-    crew = Crew(size, url, str(cache))
+    crew = Crew(size, url, str(cache), home.say)
     try:
         home.say(f"{counted(size, 'worker')} on {without_password(url)}. Ctrl-C leaves the pool.")
         while True:

@@ -96,7 +96,8 @@ def open_home() -> "Home":
 
 def say(text: str) -> None:
     """Everything that is not the data asked for goes to stderr."""
-    print(printable(text), file=sys.stderr, flush=True)
+    if sys.stderr:  # If that is closed, `print` would use stdout.
+        print(printable(text), file=sys.stderr, flush=True)
 
 
 def utf8_stdout() -> TextIO:

@@ -47,7 +47,7 @@ def _conduct(orders: Orders, stop: threading.Event) -> None:
             stack.callback(server.stop)
             server.await_answer()
             url = server.url
-        crew = Crew(orders.workers, url, str(home.cache))
+        crew = Crew(orders.workers, url, str(home.cache), _log.warning)
         stack.callback(crew.stop)
         post = Post(home, url, orders.workers, orders.needs_sandbox, stop)
         threads = [threading.Thread(target=_keep_at, args=(d, post), daemon=True) for d in _DUTIES]

@@ -70,7 +70,7 @@ def open_premises(
             url = server.url
         queues = RunQueues(connect(url), run, name, needs_sandbox=needs_sandbox)
         stack.callback(queues.close)
-        crew = Crew(workers, url, str(cache), only_run=run)
+        crew = Crew(workers, url, str(cache), say, only_run=run)
         stack.callback(crew.stop)
         crew.fill()  # They start up while the first games are planned.
         chores.append(crew.fill)

@@ -19,6 +19,7 @@ from arena.pool.interrupts import uninterrupted
 from arena.pool.launching import launch
 from arena.pool.leftovers import new_id, sweep
 from arena.sandbox import Isolation, core_count, isolation, private_folder
+from arena.sandbox.ending import exit_phrase
 
 MAX_WORKERS = 1024
 _FAILURES_ALLOWED = 3  # For each worker, in a row, and each within _SETTLED_SECONDS of its start.
@@ -74,9 +75,11 @@ class _Member:
 class Crew:
     """Empty until `fill` is called."""
 
-    def __init__(self, size: int, url: str, cache: str, only_run: str = "") -> None:
+    def __init__(
+        self, size: int, url: str, cache: str, say: Callable[[str], None], only_run: str = ""
+    ) -> None:
         self._size, self._url, self._cache, self._only_run = size, url, cache, only_run
-        self._failures = 0
+        self._say, self._failures = say, 0
         self._members: list[_Member] = []
 
     def _start(self) -> _Member:
@@ -113,6 +116,8 @@ class Crew:
                 f"The workers keep failing, the last with status {code}: mend what they report "
                 "above, and run the same command again."
             )
+        if code:
+            self._say(f"A worker {exit_phrase(code)}. Another takes over, and no game is lost.")
 
     def stop(self) -> None:
         """Returns when the workers and their bots are gone."""

@@ -14,7 +14,7 @@ class Ending:
     exit_code: int | None = None
 
 
-def _exit_phrase(code: int) -> str:
+def exit_phrase(code: int) -> str:
     names = {number.value: number.name for number in signal.Signals}
     if -code in names:
         return f"was killed by {names[-code]}"
@@ -27,7 +27,7 @@ def ending_from(report: str, confinement: Confinement) -> Ending:
     """Reads the warden's last line."""
     if report.startswith("exit "):
         code = int(report.split()[1])
-        return Ending(_exit_phrase(code), Reason.CRASH, code)
+        return Ending(exit_phrase(code), Reason.CRASH, code)
     if report == "memory":
         return Ending(f"used more than {confinement.memory_mb} MB of memory", Reason.MEMORY_LIMIT)
     breaches = {

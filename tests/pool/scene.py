@@ -3,10 +3,12 @@
 import contextlib
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
 import psutil
+import pytest
 
 from arena.api import Arena
 from arena.sandbox import private_folder
@@ -116,6 +118,13 @@ class Scene(Command):
         identities = {(game["black"], game["white"], game["opening_number"]) for game in games}
         assert len(games) == len(identities) == count
         assert {game["reason"] for game in games} == {"finished"}
+
+
+def own_network():
+    prefix = "unshare", "--map-current-user", "--net"
+    if subprocess.run([*prefix, "true"]).returncode:
+        pytest.skip("needs user namespaces")
+    return prefix
 
 
 def run(games, *more, workers=1):

@@ -37,7 +37,7 @@ def test_a_killed_worker_is_replaced_and_its_batch_played_again(here, seed):
     for _ in range(seed):
         midway(here, chance)
         here.below(director, "arena.pool.worker")[0].kill()
-    here.finish(director)
+    assert here.finish(director).count("A worker was killed by SIGKILL.") == seed
     ends_well(here)
 
 

@@ -1,15 +1,12 @@
 import json
 import os
-import subprocess
 import zlib
 
 import pytest
 
 from arena.pool.messages import WIRE_VERSION
 from tests.command import wait_for
-from tests.pool.scene import run
-
-NO_NETWORK = ("unshare", "--map-current-user", "--net")
+from tests.pool.scene import own_network, run
 
 
 def join(server):
@@ -40,17 +37,15 @@ def test_a_director_waits_for_a_worker_that_shares_no_files_with_it(here, there,
 @pytest.mark.slow
 @pytest.mark.needs("unshare")
 def test_workers_come_and_go_from_network_namespaces_of_their_own(here, there, redis_server):
-    if subprocess.run([*NO_NETWORK, "true"]).returncode:
-        pytest.skip("needs user namespaces")
     here.bot("ash", thinking="time.sleep(0.03)")
     command = run(20, "ash", "random", "--redis", redis_server.url, workers=0)
-    director = here.start(*command, prefix=NO_NETWORK)
-    first = there.start(*join(redis_server), prefix=NO_NETWORK)
+    director = here.start(*command, prefix=own_network())
+    first = there.start(*join(redis_server), prefix=own_network())
     here.await_games(2)
     first.terminate()
     there.finish(first)
     assert len(here.games()) < 20
-    there.start(*join(redis_server), "--home", "another", prefix=NO_NETWORK)
+    there.start(*join(redis_server), "--home", "another", prefix=own_network())
     here.finish(director)
     here.assert_exactly(20)
 

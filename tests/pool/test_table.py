@@ -7,7 +7,7 @@ import pytest
 from arena.api import Arena
 from arena.pool import launching, table
 from tests.command import wait_for
-from tests.pool.scene import run
+from tests.pool.scene import own_network, run
 
 
 def batch(**changes):
@@ -36,10 +36,13 @@ def test_bots_stay_only_for_more_of_the_same(monkeypatch, changes, longest, stay
 
 
 @pytest.mark.slow
+@pytest.mark.needs("unshare")
 def test_bots_are_not_started_again_for_their_next_batch(here):
     for name in ("ash", "oak"):
         here.bot(name, setup="print('started', file=sys.stderr, flush=True)")
-    here(*run(4))  # On this clock the first two batches are one pair each, queued together.
+    # On this clock the first two batches are one pair each, queued together. In a network
+    # namespace of its own, no other arena on this machine can ask for its core.
+    here(*run(4), prefix=own_network())
     with Arena(here.home) as arena:
         games = [arena.game(game["id"]) for game in arena.games("cup")]
     assert ["started" in str(game["black_log"]) for game in games] == [True] + [False] * 3

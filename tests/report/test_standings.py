@@ -145,6 +145,7 @@ def test_the_command_on_the_page_plays_the_same_games_again(arena):
     options = "--format gauntlet --games 4 --size 4x4 --time 60+1 --openings mine.txt --workers 1"
     arena("run", "cup", "random", "greedy", *options.split())
     words = command_in(arena, "cup")
+    assert "points do not rank them fairly" in (arena.folder / "cup/index.html").read_text()
     (arena.folder / "cup/tables/book.csv").rename(arena.folder / "book.csv")
     arena(*words, "--workers", 1)
     first, again = (

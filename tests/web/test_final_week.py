@@ -33,6 +33,10 @@ def test_a_final_is_chosen_for_started_and_graded_in_the_browser(server, visit, 
 
     page = visit("organiser/final", server.key)
     expect(page.locator("#entries")).to_contain_text("<i>Student 2</i>")
+    page.get_by_label("Format").select_option("adaptive")
+    expect(page.get_by_label("Games per pairing")).to_be_hidden()
+    page.get_by_label("Games at most").fill("20")  # Which a round robin would refuse.
+    page.get_by_label("Format").select_option("round-robin")
     page.get_by_label("Games per pairing").fill("2")
     for name in ("greedy", "alphabeta", "mcts", "champion"):
         page.get_by_label(name, exact=True).uncheck()

@@ -162,6 +162,7 @@ def test_a_late_entry_brings_its_own_games_to_an_adaptive_final_that_has_spent_a
     store.accounts.change(second.account.id, deadline=FAR_OFF)
     added = organiser.post("/api/finals/final/entries", json={"author": "student-2"}).json()
     assert (added.get("state"), added.get("max_games")) == ("running", 30), added
+    assert organiser.get("/api/tournaments/final/grades").json()[0]["status"] == "unfinished"
     play_out()
     late = organiser.get("/api/tournaments/final/grades").json()[1]
     assert (late["bot"], late["status"]) == ("elm", "played")

@@ -1,13 +1,6 @@
 // The organiser's forms: each shows the fields of one format.
 "use strict";
 
-function showFieldsOf(form, format) {
-  for (const part of form.querySelectorAll("[data-formats]")) {
-    part.hidden = !part.dataset.formats.split(" ").includes(format);
-    part.querySelectorAll("input, select").forEach((field) => (field.disabled = part.hidden));
-  }
-}
-
 const starting = $("starting");
 const extending = $("extending");
 const namedBots = () => starting.elements.bots.value.split(/[\s,;]+/).filter(Boolean);
