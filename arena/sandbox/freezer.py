@@ -1,4 +1,4 @@
-"""The cgroup v2 freezer, where this user may make cgroups. A process cannot thaw itself."""
+"""The cgroup v2 freezer, where the arena has a cgroup to divide. A process cannot thaw itself."""
 
 import contextlib
 import functools
@@ -33,8 +33,12 @@ def _sweep(parent: Path) -> None:
 def delegated() -> bool:
     """Tries it: the right to make a cgroup is not yet the right to move a process there."""
     try:
-        trial = _make(_own_cgroup())
-        _sweep(trial.parent)
+        parent = _own_cgroup()
+        # The top of the hierarchy, which lacks this file, is the system's even if we are root.
+        if not (parent / "cgroup.freeze").exists():
+            return False
+        trial = _make(parent)
+        _sweep(parent)
     except (OSError, StopIteration):
         return False
     script = 'test -w "$1/cgroup.freeze" && echo 0 > "$1/cgroup.procs"'

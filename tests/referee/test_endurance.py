@@ -12,7 +12,6 @@ import pytest
 from arena.model import PlannedGame, Reason
 from arena.referee import play_game
 from arena.resources import BOTS, PROTO
-from arena.sandbox import freezer
 from tests.command import wait_for
 
 ENDINGS = [
@@ -28,11 +27,9 @@ ENDINGS = [
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize("rounds", [1, pytest.param(25, marks=pytest.mark.slow)])
 def test_starting_and_stopping_bots_leaves_nothing_behind(club, monkeypatch, rounds):
-    cgroups, new_cgroup, this = [], freezer.new_cgroup, psutil.Process()
-    monkeypatch.setattr(freezer, "new_cgroup", lambda: cgroups.append(new_cgroup()) or cgroups[-1])
+    this = psutil.Process()
     honest, seats = club.honest(), [club.seat("grpc", **hooks) for hooks in ENDINGS]
     club.play(club.honest("grpc"), club.honest())  # Stays warm: gRPC's own threads are counted.
-    cgroups.clear()
     club.rules(restart=True)
     gc.collect()
     descriptors, threads, children = this.num_fds(), this.num_threads(), this.children()
@@ -42,7 +39,6 @@ def test_starting_and_stopping_bots_leaves_nothing_behind(club, monkeypatch, rou
             club.play(seat, honest)
         assert not list(Path(scratch).iterdir())
     assert set(this.children()) <= set(children)
-    assert not [cgroup for cgroup in cgroups if cgroup and Path(cgroup).exists()]
     gc.collect()
     # gRPC's own pool of threads grows and shrinks a little.
     wait_for(lambda: this.num_fds() <= descriptors and this.num_threads() <= threads + 4, 30)

@@ -1,5 +1,6 @@
 """What only the cgroup freezer can promise."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +11,33 @@ from arena.model import Reason
 from arena.sandbox import freezer
 from tests.referee.club import ONE_CORE
 
-pytestmark = pytest.mark.skipif(not freezer.delegated(), reason="needs a delegated cgroup freezer")
+
+def move_to(cgroup):
+    (cgroup / "cgroup.procs").write_text("0")
+    freezer.delegated.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def delegated_cgroup():
+    """Runs the test in a cgroup of its own, as `systemd-run -p Delegate=yes` would."""
+    try:
+        outer = freezer._own_cgroup()
+        inner = outer / f"test-{os.getpid()}"
+        inner.mkdir()
+    except (OSError, StopIteration):
+        pytest.skip("needs the right to make cgroups")
+    move_to(inner)
+    assert freezer.delegated()
+    yield inner
+    move_to(outer)
+    inner.rmdir()
+
+
+def test_a_cgroup_with_no_freezer_of_its_own_is_left_alone(monkeypatch, tmp_path):
+    monkeypatch.setattr(freezer, "_own_cgroup", lambda: tmp_path)
+    monkeypatch.setattr(freezer, "_make", lambda _: pytest.fail("It made a cgroup at the top."))
+    freezer.delegated.cache_clear()
+    assert freezer.new_cgroup() == ""
 
 
 def test_a_frozen_bot_cannot_wake_itself_to_take_its_opponents_time(club):
@@ -29,6 +56,14 @@ def test_a_frozen_bot_keeps_its_connection_and_its_clock(club, protocol):
     record = club.play(odd, club.honest(turn="time.sleep(0.05)"))
     assert record.reason is Reason.FINISHED
     assert set(record.comments[::2]) == {"1000"}
+
+
+def test_a_bots_cgroup_goes_with_it(club, delegated_cgroup):
+    record = club.play(club.seat(turn="os._exit(1)"), club.honest())
+    assert record.reason is Reason.CRASH
+    assert len(list(delegated_cgroup.glob("arena-*"))) == 1
+    club.close()
+    assert not list(delegated_cgroup.glob("arena-*"))
 
 
 def test_the_cgroup_of_a_killed_process_is_swept_and_that_of_a_living_one_is_not():
