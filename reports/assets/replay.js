@@ -154,7 +154,13 @@ function showPly(wanted) {
   if (atEnd) setAutoplay(false);
   // Browsers refuse an address that changes many times a second, as under a held key.
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, "", $("permalink").href), 200);
+  addressTimer = setTimeout(() => {
+    // A link to another game changes the address a moment before the page hears of it.
+    if (location.hash === view.hash) {
+      history.replaceState(null, "", $("permalink").href);
+      view.hash = location.hash;
+    }
+  }, 200);
 }
 
 function seek(ply) {
@@ -230,7 +236,7 @@ route(async ({ game: id = "", ply }) => {
   const steps = readSteps(board, replay);
   const showBoard = drawBoard($("board"), board, steps);
   const showGraph = drawGraph($("graph"), board, steps, replay.review, seek);
-  view = { board, game, replay, steps, logs, showBoard, showGraph };
+  view = { board, game, replay, steps, logs, showBoard, showGraph, hash: requested };
   introduce(view);
   for (const [link, other] of [[$("earlier"), earlier], [$("later"), later]]) {
     link.hidden = !other;

@@ -65,6 +65,14 @@ def test_a_replay_loads_one_file_of_games_and_links_across_files(page, site):
     expect(page.get_by_role("alert")).to_contain_text("no game “cup-2”")
 
 
+def test_a_late_update_of_the_address_does_not_undo_a_click_on_another_game(page, site):
+    page.add_init_script("window.timers = []; window.setTimeout = (run) => timers.push(run);")
+    page.goto(f"{site}/{replay_link('cup-3')}")
+    expect(page.locator("h1")).to_have_text("cup-3")
+    page.evaluate("() => { $('earlier').click(); timers.forEach((run) => run()); }")
+    expect(page.locator("h1")).to_have_text("cup-1")
+
+
 def test_clocks_run_until_the_flag_falls_and_names_lead_to_bots(page, site):
     page.goto(f"{site}/{replay_link('cup-1')}&ply=4")
     expect(page.locator(".clock")).to_have_text(["10.076", "10.064"])

@@ -115,6 +115,13 @@ def test_endgame_accuracy_counts_only_solved_moves():
     assert "Endgame" not in Files(dossier_of(CUP, GAMES[:3])).text("index.html", {})
 
 
+@pytest.mark.parametrize(("format", "warns"), [("gauntlet", True), (CUP.format, False)])
+def test_points_carry_a_warning_where_bots_met_different_opponents(format, warns):
+    page = Files(dossier_of(replace(CUP, format=format), GAMES[:20])).text("index.html", {})
+    assert "Sonneborn-Berger" in page
+    assert ("points do not rank them fairly" in page) is warns
+
+
 @pytest.mark.slow
 def test_a_hundred_long_names_fit_in_a_megabyte_and_the_rivals_agree_with_the_ranks():
     cup = tournament_of(*(f"{n:w>40}" for n in range(100)), width=3, height=3, note="n" * 200)
@@ -145,7 +152,6 @@ def test_the_command_on_the_page_plays_the_same_games_again(arena):
     options = "--format gauntlet --games 4 --size 4x4 --time 60+1 --openings mine.txt --workers 1"
     arena("run", "cup", "random", "greedy", *options.split())
     words = command_in(arena, "cup")
-    assert "points do not rank them fairly" in (arena.folder / "cup/index.html").read_text()
     (arena.folder / "cup/tables/book.csv").rename(arena.folder / "book.csv")
     arena(*words, "--workers", 1)
     first, again = (
