@@ -17,6 +17,7 @@ from arena.model import LogEntry, MachineError
 from arena.model.text import one_line
 from arena.sandbox import freezer
 from arena.sandbox.confinement import MAX_OUTPUT_MB, Confinement
+from arena.sandbox.cpu_meter import CpuMeter
 from arena.sandbox.ending import Ending, ending_from
 from arena.sandbox.orders import Isolation, isolation, orders_for, private_folder
 from arena.sandbox.output import CappedOutput
@@ -73,6 +74,7 @@ class ConfinedProcess:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # Ctrl-C is for the arena, which then ends its bots.
             )
+        self._cpu = CpuMeter(self._warden.pid)
         self.stdin, self.stdout = self._warden.stdin, self._warden.stdout
         self._channel.sendall(marshal.dumps(self._orders))
         self._listener = threading.Thread(target=self._listen, daemon=True)
@@ -169,7 +171,7 @@ class ConfinedProcess:
                 self._freeze(True)
             return 0.0
         self._signal(signal.SIGSTOP)
-        used = usage.cpu_seconds(self._warden.pid)
+        used = self._cpu.seconds()
         if self._cpu_when_paused is None:
             self._cpu_when_paused = used
         return max(0.0, used - self._cpu_when_paused)

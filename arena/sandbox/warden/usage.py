@@ -69,17 +69,19 @@ def exceeds_disk(folder: str, limit_mb: int) -> bool:
     return False
 
 
+def newest_task() -> bytes:
+    """The id that the system last gave to a process or thread; empty where it does not tell."""
+    return _read("/proc/sys/kernel/ns_last_pid")
+
+
 def cpu_seconds(pid: int) -> float:
-    """The CPU time of everything below `pid`, with that of the children they have waited for."""
-    total = 0.0
-    for process in descendants(pid):
-        try:
-            total += time.clock_gettime(~process << 3 | 2)  # The id clock_getcpuclockid gives.
-        except OSError:
-            continue
-        fields = _read(f"/proc/{process}/stat").rpartition(b")")[2].split()
-        total += sum(map(int, fields[13:15])) / os.sysconf("SC_CLK_TCK")
-    return total
+    """The CPU time of a process, with that of the children it has waited for."""
+    try:
+        own = time.clock_gettime(~pid << 3 | 2)  # The id clock_getcpuclockid gives.
+    except OSError:
+        return 0.0
+    fields = _read(f"/proc/{pid}/stat").rpartition(b")")[2].split()
+    return own + sum(map(int, fields[13:15])) / os.sysconf("SC_CLK_TCK")
 
 
 def is_reading_a_pipe(pid: int) -> bool:
